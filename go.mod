@@ -1,0 +1,3 @@
+module github.com/pdekit/lab
+
+go 1.27.3
