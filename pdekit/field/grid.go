@@ -1,6 +1,10 @@
 package field
 
-import "math"
+import (
+	"fmt"
+	"math"
+	"slices"
+)
 
 // Grid is N evenly spaced points on a circle. The point at Origin+Period is the first one again, and is not stored.
 type Grid struct {
@@ -11,6 +15,28 @@ type Grid struct {
 
 // Circle returns n points on [0, 2π), where wavenumbers are whole numbers.
 func Circle(n int) Grid { return Grid{N: n, Period: 2 * math.Pi} }
+
+// Validate reports a grid that has no points, or whose period or origin is unusable.
+func (g Grid) Validate() error {
+	switch {
+	case g.N < 1:
+		return fmt.Errorf("the grid has %d points: it needs at least one", g.N)
+	case !finite(g.Period) || g.Period <= 0:
+		return fmt.Errorf("the grid's period is %g: set it to the length of the domain", g.Period)
+	case !finite(g.Origin):
+		return fmt.Errorf("the grid's origin is %g: set it to the coordinate of the first point", g.Origin)
+	}
+	return nil
+}
+
+// Sample returns the field whose value at each point x is f(x).
+func (g Grid) Sample(f func(x float64) float64) Field {
+	values := g.X()
+	for i, x := range values {
+		values[i] = f(x)
+	}
+	return Field{Grid: g, Values: values}
+}
 
 // X returns the coordinates of the points.
 func (g Grid) X() []float64 {
@@ -31,4 +57,25 @@ func (g Grid) Wavenumber(bin int) float64 { return float64(bin) * (2 * math.Pi /
 type Field struct {
 	Grid   Grid
 	Values []float64
+}
+
+// Validate reports an unusable grid, a wrong number of values, or the first value that is not finite.
+func (f Field) Validate() error {
+	if err := f.Grid.Validate(); err != nil {
+		return err
+	}
+	if len(f.Values) != f.Grid.N {
+		return fmt.Errorf("the field has %d values for a grid of %d points: give one for each point", len(f.Values), f.Grid.N)
+	}
+	if i := firstNonFinite(f.Values); i >= 0 {
+		return fmt.Errorf("the field is %g at point %d: every value must be finite", f.Values[i], i)
+	}
+	return nil
+}
+
+func finite(v float64) bool { return v-v == 0 }
+
+// firstNonFinite returns the index of the first NaN or infinity, or -1.
+func firstNonFinite(values []float64) int {
+	return slices.IndexFunc(values, func(v float64) bool { return !finite(v) })
 }

@@ -1,5 +1,12 @@
 package field
 
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
 // Trajectories is a set of solutions sampled on one grid at the same times.
 type Trajectories struct {
 	Grid     Grid
@@ -18,14 +25,87 @@ func NewTrajectories(grid Grid, times []float64, count int) Trajectories {
 
 // Len is the number of trajectories.
 func (t Trajectories) Len() int {
-	if len(t.Values) == 0 {
+	if t.stride() <= 0 {
 		return 0
 	}
-	return len(t.Values) / (len(t.Times) * t.Channels * t.Grid.N)
+	return len(t.Values) / t.stride()
 }
+
+// stride is the number of values in one trajectory.
+func (t Trajectories) stride() int { return len(t.Times) * t.Channels * t.Grid.N }
 
 // At returns the first channel of one snapshot. It shares its values with t.
 func (t Trajectories) At(trajectory, time int) Field {
 	start := (trajectory*len(t.Times) + time) * t.Channels * t.Grid.N
 	return Field{Grid: t.Grid, Values: t.Values[start : start+t.Grid.N : start+t.Grid.N]}
+}
+
+// Starts returns each trajectory's first snapshot. They share their values with t.
+func (t Trajectories) Starts() []Field {
+	starts := make([]Field, t.Len())
+	for i := range starts {
+		starts[i] = t.At(i, 0)
+	}
+	return starts
+}
+
+// Select returns trajectories from to to-1 with their coefficients. It shares its values with t.
+func (t Trajectories) Select(from, to int) Trajectories {
+	t.Values = slices.Clip(t.Values[from*t.stride() : to*t.stride()])
+	t.Coefs = maps.Clone(t.Coefs)
+	for name, values := range t.Coefs {
+		t.Coefs[name] = slices.Clip(values[from:to])
+	}
+	return t
+}
+
+// Window returns a copy of snapshots from to to-1 of every trajectory.
+func (t Trajectories) Window(from, to int) Trajectories {
+	snapshot := t.Channels * t.Grid.N
+	window := t
+	window.Times = slices.Clone(t.Times[from:to])
+	window.Values = make([]float64, 0, t.Len()*window.stride())
+	for i := range t.Len() {
+		window.Values = append(window.Values, t.Values[i*t.stride():][from*snapshot:to*snapshot]...)
+	}
+	return window
+}
+
+// Validate reports the first fault in the grid, times, shape, values or coefficients, and says where it is.
+func (t Trajectories) Validate() error {
+	if err := t.Grid.Validate(); err != nil {
+		return err
+	}
+	if err := ValidateTimes(t.Times); err != nil {
+		return err
+	}
+	switch {
+	case t.Channels < 1:
+		return fmt.Errorf("the trajectories have %d channels: set Channels to 1 for a scalar field", t.Channels)
+	case len(t.Values) == 0:
+		return errors.New("there are no trajectories: at least one is needed")
+	case len(t.Values)%t.stride() != 0:
+		return fmt.Errorf("%d values are not a whole number of trajectories of %d times, %d channels and %d points: lay them out [trajectory, time, channel, x]",
+			len(t.Values), len(t.Times), t.Channels, t.Grid.N)
+	}
+	if i := firstNonFinite(t.Values); i >= 0 {
+		snapshot := i % t.stride() / (t.Channels * t.Grid.N)
+		return fmt.Errorf("trajectory %d is %g at snapshot %d (t = %g), point %d: every value must be finite, so repair or drop it",
+			i/t.stride(), t.Values[i], snapshot, t.Times[snapshot], i%t.Grid.N)
+	}
+	return ValidateCoefs(t.Coefs, t.Len())
+}
+
+// ValidateCoefs reports a coefficient that lacks one finite value for each of count trajectories.
+func ValidateCoefs(coefs map[string][]float64, count int) error {
+	for _, name := range slices.Sorted(maps.Keys(coefs)) {
+		values := coefs[name]
+		if len(values) != count {
+			return fmt.Errorf("coefficient %s has %d values for %d trajectories: give one for each", name, len(values), count)
+		}
+		if i := firstNonFinite(values); i >= 0 {
+			return fmt.Errorf("coefficient %s is %g for trajectory %d: it must be finite", name, values[i], i)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,58 @@
+package equation
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/pdekit/lab/pdekit/field"
+	"gonum.org/v1/gonum/floats"
+)
+
+// Rate returns F(u) as written, with spectral derivatives and no dealiasing. Every coefficient needs a value.
+func (e Equation) Rate(u field.Field) (field.Field, error) {
+	if err := e.Complete(); err != nil {
+		return field.Field{}, err
+	}
+	if err := u.Validate(); err != nil {
+		return field.Field{}, err
+	}
+	// Adding to zeros keeps the rate of u_t = u from sharing u's values.
+	on := onGrid{u}
+	rate := field.Field{Grid: u.Grid, Values: on.Add(on.Const(0), Evaluate(e, on))}
+	if err := rate.Validate(); err != nil {
+		return field.Field{}, fmt.Errorf("the right side of %s is undefined for this u, so check its logs, roots and divisors: %w", e, err)
+	}
+	return rate, nil
+}
+
+// onGrid is the algebra of values at the points of u's grid.
+type onGrid struct{ u field.Field }
+
+func (g onGrid) Const(value float64) []float64 {
+	return g.u.Grid.Sample(func(float64) float64 { return value }).Values
+}
+
+func (g onGrid) Coef(string) []float64 { return g.Const(math.NaN()) }
+func (g onGrid) U() []float64          { return g.u.Values }
+func (g onGrid) X() []float64          { return g.u.Grid.X() }
+
+func (onGrid) Add(a, b []float64) []float64 { return floats.AddTo(make([]float64, len(a)), a, b) }
+func (onGrid) Mul(a, b []float64) []float64 { return floats.MulTo(make([]float64, len(a)), a, b) }
+
+func (onGrid) Pow(a []float64, p float64) []float64 {
+	return pointwise(a, func(v float64) float64 { return math.Pow(v, p) })
+}
+
+func (onGrid) Apply(f Function, a []float64) []float64 { return pointwise(a, f.Of) }
+
+func (g onGrid) Derivative(a []float64, order int) []float64 {
+	return field.Field{Grid: g.u.Grid, Values: a}.Derivative(order).Values
+}
+
+func pointwise(a []float64, f func(float64) float64) []float64 {
+	out := make([]float64, len(a))
+	for i, v := range a {
+		out[i] = f(v)
+	}
+	return out
+}
