@@ -1,0 +1,53 @@
+# The toolchain is go.mod's, and any recent go fetches it. SIMD makes training several times faster.
+export GOTOOLCHAIN := go$(shell sed -n 's/^go //p' go.mod)
+export GOEXPERIMENT := simd
+
+NOTEBOOK ?= notebooks/02-headline.ipynb
+JUPYTER_ARGS ?=
+TEST_ARGS ?=
+
+GO_TEST = go test -count=1 -timeout=40m $(TEST_ARGS)
+SYSTEM_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./pdekit ./datasets)))
+PYTHON_SOURCES = $(shell find pdekit datasets -name '*.py')
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+PYTHON_LINTERS := .cache/python-linters/bin
+CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
+
+.PHONY: help lab report build test test-system lint
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+lab: build ## Open JupyterLab on the first notebook; JUPYTER_ARGS go to Jupyter
+	bin/pdekit lab -- $(JUPYTER_ARGS)
+
+report: build ## Run the headline notebook, or NOTEBOOK, and write its HTML under reports/
+	bin/pdekit report "$(NOTEBOOK)" --out reports
+
+build: ## Build bin/pdekit
+	go build -tags xla -o bin/pdekit ./pdekit/cmd/pdekit
+
+test: ## Run the tests, and the notebooks at smoke scale; TEST_ARGS go to go test
+	$(GO_TEST) ./...
+
+test-system: ## Run the tests that need a browser
+	$(GO_TEST) -tags system $(SYSTEM_TESTS)
+
+lint: $(GOLANGCI) $(PYTHON_LINTERS)/mypy ## Check the Go and Python sources, under every build tag
+	$(GOLANGCI) run ./...
+	go vet ./...
+	GOEXPERIMENT=nosimd go vet ./...
+	GOARCH=arm64 go vet ./...
+	$(PYTHON_LINTERS)/ruff check $(PYTHON_SOURCES)
+	$(PYTHON_LINTERS)/mypy --strict --ignore-missing-imports $(PYTHON_SOURCES)
+
+$(GOLANGCI):
+	GOBIN="$$PWD/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(PYTHON_LINTERS)/mypy:
+	$(if $(CONDA),,$(error ruff and mypy come from conda-forge: put micromamba, mamba or conda on PATH))
+	"$(CONDA)" create --yes --quiet --prefix "$$PWD/$(dir $(@D))" --override-channels --channel conda-forge ruff mypy
+
+-include pdekit/cmd/pdekit/peers/peers.mk

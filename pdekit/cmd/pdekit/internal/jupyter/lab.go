@@ -1,0 +1,102 @@
+package jupyter
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/kernel"
+	"github.com/pdekit/lab/pdekit/progress"
+)
+
+// Lab serves JupyterLab on dir until ctx ends or the user shuts it down, and writes its messages to
+// log. It listens on loopback and asks for Jupyter's token, unless args, which go to Jupyter, say otherwise.
+func (j Jupyter) Lab(ctx context.Context, dir string, args []string, log io.Writer) error {
+	configDir, err := os.MkdirTemp("", "pdekit-lab-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(configDir) }()
+	if err := writeLabConfig(configDir, dir); err != nil {
+		return err
+	}
+	goplsDir, hasGopls, err := kernel.Completion.Dir()
+	if err != nil {
+		return err
+	}
+	if !hasGopls {
+		var background sync.WaitGroup
+		defer background.Wait()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		background.Go(func() { j.installCompletion(ctx) })
+	}
+
+	cmd := j.command(ctx, append([]string{"lab"}, args...)...)
+	cmd.Env = append(cmd.Env, prepend("JUPYTER_CONFIG_PATH", configDir), prepend("PATH", goplsDir))
+	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // An interrupt only makes it ask.
+	if err := cmd.Run(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("jupyter lab: %w", err)
+	}
+	return nil
+}
+
+func (j Jupyter) installCompletion(ctx context.Context) {
+	progress.Note(ctx, "building gopls in the background, for completion; notebooks work meanwhile")
+	if err := j.checkout.InstallCompletion(ctx); err == nil {
+		progress.Note(ctx, "completion is ready; restart a running kernel to get it")
+	} else if ctx.Err() == nil {
+		progress.Note(ctx, fmt.Sprintf("there is no completion until gopls builds, which the next start tries again: %v", err))
+	}
+}
+
+// writeLabConfig writes pdekit's settings as files, because Jupyter refuses a flag that is given twice.
+func writeLabConfig(configDir, dir string) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	page, err := firstPage(dir)
+	if err != nil {
+		return err
+	}
+	config, err := json.Marshal(map[string]map[string]any{
+		"ServerApp":          {"root_dir": dir, "ip": "127.0.0.1", "allow_root": true},
+		"MultiKernelManager": {"default_kernel_name": kernel.Name},
+		// Past the default limit, Jupyter drops a cell's output.
+		"ZMQChannelsWebsocketConnection": {"iopub_msg_rate_limit": 0},
+		"LabApp": {
+			"default_url": page,
+			// Each of these would otherwise reach for the network.
+			"news_url":                nil,
+			"check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+			"extension_manager":       "readonly",
+		},
+	})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(configDir, "jupyter_server_config.json"), config, 0o600)
+}
+
+// firstPage returns the address that opens the first notebook in dir, or the launcher if it has none.
+func firstPage(dir string) (string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); filepath.Ext(name) == ".ipynb" && !strings.HasPrefix(name, ".") {
+			return "/lab/tree/" + url.PathEscape(name), nil
+		}
+	}
+	return "/lab", nil
+}

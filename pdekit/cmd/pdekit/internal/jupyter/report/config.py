@@ -1,0 +1,40 @@
+"""Configures nbconvert to print a line of JSON after each cell, and to stop at a failure."""
+
+import json
+import re
+
+from nbformat import NotebookNode
+from traitlets.config import get_config
+
+# GoNB gives a failed shell command or an unknown magic the status "ok", and only prints this.
+QUIET_FAILURE = re.compile(
+    r'^(exit status \d+|signal: .*|"%.*" unknown or not implemented yet\.)$', re.MULTILINE
+)
+
+
+def failure(cell: NotebookNode, reply: NotebookNode) -> str:
+    """Return what a failed cell said, or "" if it succeeded or is meant to fail."""
+    if "raises-exception" in cell.metadata.get("tags", []):
+        return ""
+    said = "".join(out.text for out in cell.outputs if out.get("name") == "stderr")
+    if reply["content"]["status"] == "ok":
+        return said if QUIET_FAILURE.search(said) else ""
+    cause: str = reply["content"].get("evalue") or "no reason given"
+    return said if cause in said else said + cause
+
+
+def executed(cell: NotebookNode, cell_index: int, execute_reply: NotebookNode) -> None:
+    """Report one cell's outcome."""
+    message = failure(cell, execute_reply)
+    event = {"cell": cell_index + 1, "source": cell.source, "failure": message}
+    print(json.dumps(event), flush=True)
+    if message:
+        raise RuntimeError(message)
+
+
+execute = get_config().ExecutePreprocessor
+execute.on_cell_executed = executed
+execute.timeout = None
+execute.startup_timeout = 300
+execute.iopub_timeout = 300
+execute.raise_on_iopub_timeout = True
