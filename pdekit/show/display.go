@@ -1,6 +1,8 @@
 package show
 
 import (
+	"time"
+
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 )
@@ -12,7 +14,9 @@ type forms = map[protocol.MIMEType]any
 // It returns when the kernel has published it, so that it survives the cell's exit and precedes
 // whatever is printed next.
 func display(id string, output forms) {
-	gonbui.Sync() // Lets the kernel catch up with standard output, which it reads separately.
+	// What the cell printed reaches the kernel by another pipe, with no receipt: give it a head start.
+	time.Sleep(3 * time.Millisecond)
+	gonbui.Sync()
 	gonbui.SendData(&protocol.DisplayData{Data: output, DisplayID: id})
 	gonbui.Sync()
 }

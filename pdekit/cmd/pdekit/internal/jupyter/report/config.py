@@ -6,10 +6,9 @@ import re
 from nbformat import NotebookNode
 from traitlets.config import get_config
 
-# GoNB gives a failed shell command or an unknown magic the status "ok", and only prints this.
-QUIET_FAILURE = re.compile(
-    r'^(exit status \d+|signal: .*|"%.*" unknown or not implemented yet\.)$', re.MULTILINE
-)
+# GoNB gives a failed shell command or an unknown magic the status "ok", and only says so.
+QUIET_FAILURE = re.compile(r"exit status \d+|signal: \w+|unknown or not implemented")
+SPECIAL_COMMAND = re.compile(r"^(!|%+[a-z])", re.MULTILINE)
 
 
 def failure(cell: NotebookNode, reply: NotebookNode) -> str:
@@ -18,7 +17,8 @@ def failure(cell: NotebookNode, reply: NotebookNode) -> str:
         return ""
     said = "".join(out.text for out in cell.outputs if out.get("name") == "stderr")
     if reply["content"]["status"] == "ok":
-        return said if QUIET_FAILURE.search(said) else ""
+        failed = SPECIAL_COMMAND.search(cell.source) and QUIET_FAILURE.search(said)
+        return said if failed else ""
     cause: str = reply["content"].get("evalue") or "no reason given"
     return said if cause in said else said + cause
 
