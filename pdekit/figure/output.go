@@ -1,0 +1,83 @@
+package figure
+
+import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+const pngDPI = 300
+
+// svgRepairs adjusts gonum/plot's markup. Each pattern holds a character that it escapes in text, so none can match a user's.
+var svgRepairs = strings.NewReplacer(
+	`<svg `, `<svg xml:space="preserve" style="max-width:100%;height:auto" stroke-linejoin="round" `,
+	`"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`, // these share their widths
+	`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
+)
+
+// SVG returns the figure as an SVG document that needs no script and no other file.
+func (f Figure) SVG() (string, error) {
+	if err := f.check(); err != nil {
+		return "", err
+	}
+	pg := f.layOut()
+	c := vgsvg.New(pg.size.X, pg.size.Y)
+	pg.draw(c)
+	document, err := encode(c)
+	return svgRepairs.Replace(document), err
+}
+
+// Save writes the figure to a file that ends in .svg, .png or .pdf. A PNG has 300 dots an inch, and a PDF holds its text as outlines.
+func (f Figure) Save(path string) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	render, known := map[string]func() (string, error){".svg": f.SVG, ".png": f.png, ".pdf": f.pdf}[strings.ToLower(filepath.Ext(path))]
+	if !known {
+		return fmt.Errorf("cannot tell a format from the name %q: end it in .svg, .png or .pdf", path)
+	}
+	document, err := render()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(document), 0o666)
+}
+
+func (f Figure) png() (string, error) {
+	pg := f.layOut()
+	c := vgimg.NewWith(vgimg.UseWH(pg.size.X, pg.size.Y), vgimg.UseDPI(pngDPI))
+	pg.draw(outlined{c})
+	return encode(vgimg.PngCanvas{Canvas: c})
+}
+
+func (f Figure) pdf() (string, error) {
+	pg := f.layOut()
+	c := vgpdf.New(pg.size.X, pg.size.Y)
+	pg.draw(outlined{pdfCanvas{c}})
+	return encode(c)
+}
+
+func encode(canvas io.WriterTo) (string, error) {
+	var document bytes.Buffer
+	_, err := canvas.WriteTo(&document)
+	return document.String(), err
+}
+
+// pdfCanvas corrects vgpdf, which forgets that colours come multiplied by their opacity and so darkens faded ones.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+// SetColor implements vg.Canvas.
+func (c pdfCanvas) SetColor(colour color.Color) {
+	if faded, ok := colour.(color.NRGBA); ok {
+		colour = color.RGBA(faded)
+	}
+	c.Canvas.SetColor(colour)
+}

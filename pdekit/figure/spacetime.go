@@ -1,0 +1,175 @@
+package figure
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/pdekit/lab/pdekit/field"
+)
+
+// A picture has this many pixels whatever the field's size: finer data is averaged, and coarser data interpolated.
+const (
+	pictureWidth  = 384
+	pictureHeight = 240
+
+	levels = 255 // of colour; one more entry is for values that are not finite
+
+	barGap   = 7
+	barWidth = 8
+)
+
+// SpaceTime draws one trajectory as colour over x and t, with a colour bar. Values of both signs are blue and red
+// around a white zero, and values that are not finite are grey. [Figure.SharedRange] gives pictures one colour range.
+func SpaceTime(title string, t field.Trajectories, trajectory int) Figure {
+	if err := checkTrajectory(t, trajectory); err != nil {
+		return Figure{err: err}
+	}
+	xs := closedX(t.Grid)
+	pic := picture{x: extent{}.with(xs...).padded(0), t: extent{}.with(t.Times...).padded(0), points: t.Grid.N, times: len(t.Times)}
+	p := panel{axes: Axes{Title: title, X: "x", Y: "t"}}
+	var missing int
+	for time := range t.Times {
+		values := t.At(trajectory, time).Values
+		p.values, missing = p.values.with(values...), missing+lost(p.values, values...)
+	}
+	columns := blends(xs, pictureWidth)
+	for _, row := range slices.Backward(blends(t.Times, pictureHeight)) {
+		for _, column := range columns {
+			pic.pixels = append(pic.pixels, row.of(func(time int) float64 {
+				values := t.At(trajectory, time).Values
+				return column.of(func(i int) float64 { return values[i%len(values)] })
+			}))
+		}
+	}
+	p.content, p.omitted = pic, counted(missing, "grey value", "the field")
+	return single(p)
+}
+
+// blend is the weights, from some sample on, that make one pixel.
+type blend struct {
+	first   int
+	weights []float64
+}
+
+func (b blend) of(sample func(int) float64) (sum float64) {
+	for i, w := range b.weights {
+		sum += w * sample(b.first+i)
+	}
+	return sum
+}
+
+// blends divides the span of increasing positions into pixels. Each takes the mean of the samples in it or,
+// if there are fewer than two, interpolates at its centre.
+func blends(positions []float64, pixels int) []blend {
+	last := len(positions) - 1
+	at := func(pixel float64) float64 {
+		return positions[0] + (positions[last]-positions[0])*pixel/float64(pixels)
+	}
+	all := make([]blend, pixels)
+	for i := range all {
+		from, to := sort.SearchFloat64s(positions, at(float64(i))), sort.SearchFloat64s(positions, at(float64(i+1)))
+		switch {
+		case last == 0:
+			all[i] = blend{0, []float64{1}}
+		case to-from >= 2:
+			all[i] = blend{from, slices.Repeat([]float64{1 / float64(to-from)}, to-from)}
+		default:
+			centre := at(float64(i) + 0.5)
+			next := min(last, max(1, sort.SearchFloat64s(positions, centre)))
+			w := (centre - positions[next-1]) / (positions[next] - positions[next-1])
+			all[i] = blend{next - 1, []float64{1 - w, w}}
+		}
+	}
+	return all
+}
+
+type picture struct {
+	x, t          extent
+	points, times int
+	pixels        []float64 // in rows, the latest time first
+}
+
+func (p picture) String() string {
+	return fmt.Sprintf("a space-time picture of %d times and %d points", p.times, p.points)
+}
+
+func (picture) colourKeys() []string             { return nil }
+func (picture) height(usual vg.Length) vg.Length { return usual }
+
+func (p picture) build(on *plot.Plot, pn panel, size vg.Point, _ palette) []legendEntry {
+	values, colours := pn.values, sequential
+	// A slight undershoot of a positive field does not make it signed.
+	if reach := max(-values.low, values.high); min(-values.low, values.high) > 0.02*reach {
+		values.low, values.high, colours = -reach, reach, diverging
+	}
+	values = values.padded(0)
+	on.X.Tick.Marker, on.Y.Tick.Marker = p.x.ticks(size.X, xLabelRoom), p.t.ticks(size.Y, yLabelRoom)
+	on.Add(
+		painter(func(c draw.Canvas) { drawFramed(c, raster(p.pixels, pictureWidth, values, colours)) }),
+		colourBar{ticks: values.ticks(size.Y, yLabelRoom), colours: colours},
+	)
+	return nil
+}
+
+func raster(pixels []float64, width int, values extent, colours ramp) image.Image {
+	table := make(color.Palette, levels, levels+1)
+	for i := range table {
+		table[i] = colours.at(float64(i) / (levels - 1))
+	}
+	img := image.NewPaletted(image.Rect(0, 0, width, len(pixels)/width), append(table, rgb(0x999999)))
+	for i, v := range pixels {
+		img.Pix[i] = levels
+		if values.holds(v) {
+			img.Pix[i] = uint8(math.Round(values.place(v) * (levels - 1)))
+		}
+	}
+	return img
+}
+
+func drawFramed(c draw.Canvas, img image.Image) {
+	c.DrawImage(c.Rectangle, img)
+	c.SetLineStyle(frameLine)
+	c.Stroke(c.Path())
+}
+
+// colourBar stands to the right of the data area.
+type colourBar struct {
+	ticks   []plot.Tick
+	colours ramp
+}
+
+var barStyle = textStyle(smallText, text.XLeft, text.YBottom)
+
+// GlyphBoxes implements plot.GlyphBoxer, and makes the plot leave room for the bar.
+func (b colourBar) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	var labels vg.Length
+	for _, tick := range b.ticks {
+		labels = max(labels, barStyle.Width(tick.Label))
+	}
+	return []plot.GlyphBox{{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: barGap + barWidth + 5 + labels, Y: smallText / 2}}}}
+}
+
+// Plot implements plot.Plotter.
+func (b colourBar) Plot(c draw.Canvas, _ *plot.Plot) {
+	const width = 16 // pixels, so that no viewer blurs the bar into its surroundings
+	c.Min.X, c.Max.X = c.Max.X+barGap, c.Max.X+barGap+barWidth
+	shades := make([]float64, levels*width)
+	for i := range shades {
+		shades[i] = float64(levels - 1 - i/width)
+	}
+	drawFramed(c, raster(shades, width, extent{high: levels - 1}, b.colours))
+	for _, tick := range b.ticks {
+		y := c.Y(tick.Value)
+		c.StrokeLine2(frameLine, c.Max.X, y, c.Max.X+3, y)
+		c.FillText(barStyle, vg.Point{X: c.Max.X + 5, Y: y - smallText/3}, tick.Label)
+	}
+}
