@@ -1,0 +1,90 @@
+package solve
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pdekit/lab/pdekit/equation"
+	"github.com/pdekit/lab/pdekit/field"
+)
+
+// problem is a checked call of Run.
+type problem struct {
+	// out holds the starts, and receives the later snapshots.
+	out       field.Trajectories
+	remainder equation.Equation
+	nonlinear bool
+	// By trajectory: the symbol, and the warning or "".
+	symbols  [][]complex128
+	illPosed []string
+}
+
+func newProblem(eq equation.Equation, starts []field.Field, times []float64, coefs map[string][]float64) (*problem, error) {
+	if err := eq.Err(); err != nil {
+		return nil, err
+	}
+	out, err := newOutput(starts, times)
+	if err != nil {
+		return nil, err
+	}
+	if err := field.ValidateCoefs(coefs, len(starts)); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(coefs)) {
+		if slices.Contains(eq.Names(), name) && !slices.Contains(eq.Unbound(), name) {
+			return nil, fmt.Errorf("coefficient %s has a value in the equation and one for each trajectory: give only one of the two", name)
+		}
+		if out.Coefs == nil {
+			out.Coefs = map[string][]float64{}
+		}
+		out.Coefs[name] = slices.Clone(coefs[name])
+	}
+	p := &problem{out: out, symbols: make([][]complex128, len(starts)), illPosed: make([]string, len(starts))}
+	p.remainder, p.nonlinear = eq.Remainder()
+	for i := range starts {
+		if i > 0 && len(coefs) == 0 {
+			p.symbols[i], p.illPosed[i] = p.symbols[0], p.illPosed[0]
+			continue
+		}
+		bound := eq
+		for _, name := range slices.Sorted(maps.Keys(coefs)) {
+			bound = bound.With(name, coefs[name][i])
+		}
+		if p.symbols[i], err = bound.Symbol(out.Grid); err != nil {
+			return nil, err
+		}
+		p.illPosed[i] = strings.Join(bound.Warnings(), "; ")
+	}
+	return p, nil
+}
+
+// newOutput returns trajectories that hold only their starts.
+func newOutput(starts []field.Field, times []float64) (out field.Trajectories, err error) {
+	if len(starts) == 0 {
+		return out, errors.New("there is nothing to solve: give at least one starting field")
+	}
+	if err := field.ValidateTimes(times); err != nil {
+		return out, err
+	}
+	grid := starts[0].Grid
+	if size := float64(len(starts)) * float64(len(times)) * float64(grid.N); size > MaxValues {
+		return out, fmt.Errorf("%d trajectories of %d times and %d points would take %.3g GB, and the limit is %.3g GB: solve fewer at once, or keep fewer times",
+			len(starts), len(times), grid.N, 8e-9*size, 8e-9*MaxValues)
+	}
+	for i, start := range starts {
+		if err := start.Validate(); err != nil {
+			return out, fmt.Errorf("start %d: %w", i, err)
+		}
+		if start.Grid != grid {
+			return out, fmt.Errorf("start %d is on the grid %+v and start 0 on %+v: solve each grid in a call of its own", i, start.Grid, grid)
+		}
+	}
+	out = field.NewTrajectories(grid, slices.Clone(times), len(starts))
+	for i, start := range starts {
+		copy(out.At(i, 0).Values, start.Values)
+	}
+	return out, nil
+}
