@@ -21,6 +21,9 @@ import (
 // Name is the kernel's name in Jupyter and in notebooks' metadata.
 const Name = "gonb"
 
+// GoRemedy tells a user who has no Go how to get it.
+const GoRemedy = "cells need the compiler: install Go from https://go.dev/dl and put it on PATH"
+
 const (
 	experiment  = "simd"
 	thisPackage = modulePath + "/pdekit/cmd/pdekit/internal/kernel"
@@ -47,7 +50,7 @@ func (c Checkout) Installed() bool {
 // With xla, cells link the XLA backend, which slows each one and is of use only with a GPU plugin.
 func (c Checkout) Install(ctx context.Context, xla bool) error {
 	if _, err := exec.LookPath("go"); err != nil {
-		return fmt.Errorf("cells need the Go compiler: install Go from https://go.dev/dl and put it on PATH: %w", err)
+		return fmt.Errorf("%w: %s", err, GoRemedy)
 	}
 	if !c.Installed() {
 		progress.Note(ctx, "building the Go kernel and compiling the library, which takes a few minutes the first time")

@@ -1,0 +1,62 @@
+//go:build system
+
+package systemtest
+
+import (
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/notebooktest"
+)
+
+func TestReportReadsOffline(t *testing.T) {
+	dir := t.TempDir()
+	notebook := filepath.Join(dir, "study.ipynb")
+	notebooktest.Write(t, notebook,
+		notebooktest.Markdown(`With $\boldsymbol{u}$ periodic, $$\int_0^{2\pi} u_x \, dx = 0$$`),
+		notebooktest.Code(`%%
+wave := solve.RandomFields(field.Grid{N: 32, Period: 1}, 1, 3, 1, 1)[0]
+curve := figure.Lines(figure.Axes{Title: "<u>"}, figure.Curve("u", wave))
+show.It(equation.Burgers, curve, curve)
+show.Text("<i>from $1 to $2</i>")
+progress.Note(show.Context(), "<i>from $3 to $4</i>")
+task := progress.Start(show.Context(), "waiting", 2)
+for range 2 {
+	time.Sleep(600 * time.Millisecond)
+	task.Add(1)
+}
+task.Finish()`))
+	if output, err := exec.Command(buildPdekit(t), "report", notebook, "--out", dir).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	address := (&url.URL{Scheme: "file", Path: filepath.Join(dir, "study.html")}).String()
+
+	b := newTab(t)
+	check(t, proto.NetworkEnable{}.Call(b))
+	check(t, proto.NetworkEmulateNetworkConditions{Offline: true}.Call(b))
+	check(t, b.Navigate(address))
+	check(t, b.WaitLoad())
+	b.text(`() => MathJax.startup.promise.then(() => "")`)
+	const figures = `[...document.images].filter(image => image.naturalWidth > 100).length`
+	const outputs = `[...document.querySelectorAll(".jp-OutputArea-output")].slice(3).map(o => o.innerText.trim()).join(" | ")`
+	for _, c := range []struct{ what, expression, want string }{
+		{"equations", `document.querySelectorAll("mjx-container > svg").length`, "3"},
+		{"faulty equations", `document.querySelectorAll("[data-mjx-error], mjx-container [fill=red]").length`, "0"},
+		{"figures", figures, "2"},
+		{"text", outputs, "<i>from $1 to $2</i> | Note: <i>from $3 to $4</i> | waiting: done"},
+		{"progress bars", `document.querySelectorAll("progress").length`, "0"},
+		{"other files", `performance.getEntriesByType("resource").map(r => r.name).join()`, ""},
+	} {
+		if got := b.text("() => String(" + c.expression + ")"); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.what, got, c.want)
+		}
+	}
+
+	check(t, proto.EmulationSetScriptExecutionDisabled{Value: true}.Call(b))
+	check(t, b.Navigate(address))
+	b.await("figures with scripts off", `() => !window.MathJax && `+figures+` == 2`)
+}
