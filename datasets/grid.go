@@ -1,0 +1,117 @@
+package datasets
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pdekit/lab/pdekit/field"
+)
+
+// grid returns the periodic grid of t's values. It has one point fewer than t if the last repeats the first.
+// Only sums, products and quotients of x go into it, so scaling x by a power of two scales it exactly.
+func (c contents) grid(t field.Trajectories, period float64) (field.Grid, []string, error) {
+	seam := distinctEnds
+	if c.u.axes == "" {
+		seam = examineEnds(t)
+	}
+	all, open := field.Grid{N: t.Grid.N, Period: period}, field.Grid{N: t.Grid.N - 1, Period: period}
+	var rounding float64
+	if c.x != nil {
+		x, _, err := c.x.values()
+		if err != nil {
+			return field.Grid{}, nil, err
+		}
+		rounding = singleRounding(x)
+		if err := checkEven(c.x.name, x, rounding); err != nil {
+			return field.Grid{}, nil, err
+		}
+		all.Origin, open.Origin = x[0], x[0]
+		open.Period = x[open.N] - x[0]
+		all.Period = open.Period / float64(open.N) * float64(all.N)
+	}
+
+	grid := all
+	var notes []string
+	switch {
+	case seam == repeatedEnd, seam == flatEnds && c.x != nil && math.Abs(period-open.Period) < math.Abs(period-all.Period) && period != 0:
+		grid = open
+		notes = []string{fmt.Sprintf("the last of the %d points repeats the first, so it is dropped: %s remain", all.N, describeGrid(open))}
+	case seam == flatEnds && period == 0:
+		notes = []string{fmt.Sprintf("u is flat at both ends, so it cannot show whether the last point repeats the first: the period is taken as %.10g; if it does repeat, give --period %.10g", all.Period, open.Period)}
+	}
+	switch {
+	case period == 0:
+	case math.Abs(period-grid.Period) <= 2*rounding:
+		grid.Period = period // more exact than float32 coordinates can say
+	case !agree(grid.Period, period):
+		return field.Grid{}, nil, fmt.Errorf("--period is %g, but the file's %q gives %s, a period of %.10g: leave out --period, or correct the file's x",
+			period, c.x.name, describeGrid(grid), grid.Period)
+	}
+	return grid, notes, nil
+}
+
+// singleRounding is how far float32 may have moved the coordinates. It is zero if they hold more than float32 can.
+func singleRounding(x []float64) float64 {
+	if slices.ContainsFunc(x, func(v float64) bool { return float64(float32(v)) != v }) {
+		return 0
+	}
+	return 0x1p-23 * largest(x)
+}
+
+// checkEven allows each point a thousandth of a cell, for coordinates that were once printed.
+func checkEven(name string, x []float64, rounding float64) error {
+	for i := 1; i < len(x); i++ {
+		if !positive(x[i] - x[i-1]) {
+			return fmt.Errorf("%q goes from %g to %g at point %d: save the points in increasing order, each finite", name, x[i-1], x[i], i)
+		}
+	}
+	cell := (x[len(x)-1] - x[0]) / float64(len(x)-1)
+	even, worst := true, 1
+	for i := 1; i < len(x); i++ {
+		even = even && math.Abs(x[i]-x[0]-float64(i)*cell) <= 1e-3*cell+2*rounding
+		if math.Abs(x[i]-x[i-1]-cell) > math.Abs(x[worst]-x[worst-1]-cell) {
+			worst = i
+		}
+	}
+	if !even {
+		return fmt.Errorf("%q is not evenly spaced: points %d and %d, at %g and %g, are %.6g apart and the mean is %.6g; interpolate u to an even grid",
+			name, worst-1, worst, x[worst-1], x[worst], x[worst]-x[worst-1], cell)
+	}
+	return nil
+}
+
+// ends is what a field's values say of its first and last points.
+type ends int
+
+const (
+	distinctEnds ends = iota
+	repeatedEnd
+	flatEnds // nothing happens near them, so the values cannot tell
+)
+
+// examineEnds finds a repeated end where the first and last values are far closer than their neighbours in every snapshot.
+// So are those of a symmetric field on cell centres, but that one is smooth across the seam with both points kept.
+func examineEnds(t field.Trajectories) ends {
+	var gap, neighbours, roughKept, roughDropped float64
+	last := t.Grid.N - 1
+	for u := range slices.Chunk(t.Values, t.Grid.N) {
+		gap = max(gap, math.Abs(u[last]-u[0]))
+		neighbours = max(neighbours, math.Abs(u[1]-u[0]), math.Abs(u[last]-u[last-1]))
+		roughKept = max(roughKept, seamRoughness(u))
+		roughDropped = max(roughDropped, seamRoughness(u[:last]))
+	}
+	switch {
+	case max(gap, neighbours) <= 1e-9*largest(t.Values):
+		return flatEnds
+	case gap > neighbours/100, roughKept < roughDropped/8:
+		return distinctEnds
+	}
+	return repeatedEnd
+}
+
+// seamRoughness is the fourth difference of a periodic sequence at its first point.
+func seamRoughness(u []float64) float64 {
+	n := len(u)
+	return math.Abs(u[n-2] - 4*u[n-1] + 6*u[0] - 4*u[1] + u[2])
+}

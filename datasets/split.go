@@ -1,0 +1,135 @@
+package datasets
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/pdekit/lab/pdekit/field"
+)
+
+// Splits is data divided for training, for selecting among trained models, and for the final score.
+type Splits struct {
+	Name                    string
+	Train, Validation, Test field.Trajectories
+	// Forecast says that one trajectory was cut along time, so that a score speaks of that trajectory's future alone.
+	Forecast bool
+	// Notes are what the user should know about how the data was divided.
+	Notes []string
+}
+
+// String describes the splits in a line, with a further line for each note.
+func (s Splits) String() string {
+	size := func(t field.Trajectories) string { return fmt.Sprintf("%d × %d", t.Len(), len(t.Times)) }
+	line := fmt.Sprintf("%s training, %s validation and %s test snapshots (trajectories × times) of %d points",
+		size(s.Train), size(s.Validation), size(s.Test), s.Train.Grid.N)
+	if s.Name != "" {
+		line = s.Name + ": " + line
+	}
+	return strings.Join(append([]string{line}, s.Notes...), "\n")
+}
+
+// minCut is the fewest snapshots whose 15% makes a pair.
+const minCut = 10
+
+// heldOut is 15% of n, and at least one.
+func heldOut(n int) int { return max(1, (15*n+50)/100) }
+
+// Split divides trajectories 70/15/15 into training, validation and test, whole and in their own order.
+// A single trajectory is cut the same way along time, with no shared snapshot. Of two, the second is the test split.
+// The times must be even, and no held-out trajectory may repeat another split's.
+func Split(t field.Trajectories) (Splits, error) {
+	if _, err := evenStep(t); err != nil {
+		return Splits{}, err
+	}
+	n := t.Len()
+	if n == 1 {
+		return forecast(t)
+	}
+	if err := distinct(t); err != nil {
+		return Splits{}, err
+	}
+	held := heldOut(n)
+	return withValidation(t.Select(0, n-held), t.Select(n-held, n), held)
+}
+
+// SplitWithTest divides t 85/15 into training and validation, along time if it is a single trajectory.
+// The test trajectories must have t's grid and time step, and may not repeat t's.
+func SplitWithTest(t, test field.Trajectories) (Splits, error) {
+	step, err := evenStep(t)
+	if err != nil {
+		return Splits{}, err
+	}
+	testStep, err := evenStep(test)
+	if err != nil {
+		return Splits{}, fmt.Errorf("the test data: %w", err)
+	}
+	if g, h := t.Grid, test.Grid; g.N != h.N || !agree(g.Period, h.Period) || math.Abs(g.Origin-h.Origin) > agreement*g.Period {
+		return Splits{}, fmt.Errorf("the test data has %s, but the training data has %s: give both on one grid", describeGrid(h), describeGrid(g))
+	}
+	if !agree(step, testStep) {
+		return Splits{}, fmt.Errorf("the test data has time step %.8g, but the training data has %.8g: a model learns one step, so give both the same", testStep, step)
+	}
+	test.Grid = t.Grid
+	if i, j, found := firstRepeat(t, test, func(int, int) bool { return true }); found {
+		return Splits{}, fmt.Errorf("test trajectory %d repeats training trajectory %d, so its error would say nothing about new data: give a test set of other trajectories, or none", j, i)
+	}
+	if t.Len() > 1 {
+		if err := distinct(t); err != nil {
+			return Splits{}, err
+		}
+	}
+	return withValidation(t, test, heldOut(t.Len()))
+}
+
+func describeGrid(g field.Grid) string {
+	return fmt.Sprintf("%d points on [%.8g, %.8g)", g.N, g.Origin, g.Origin+g.Period)
+}
+
+func evenStep(t field.Trajectories) (float64, error) {
+	if err := t.Validate(); err != nil {
+		return 0, err
+	}
+	return t.Step()
+}
+
+// distinct refuses a set in which one of the last trajectories, which may be held out, repeats an earlier one.
+func distinct(t field.Trajectories) error {
+	firstHeld := t.Len() - 2*heldOut(t.Len())
+	if i, j, found := firstRepeat(t, t, func(i, j int) bool { return i < j && j >= firstHeld }); found {
+		return fmt.Errorf("trajectory %d repeats trajectory %d, so held-out errors would not be on new data: remove the repeats", j, i)
+	}
+	return nil
+}
+
+// withValidation takes the last held trajectories of t for validation, or the last snapshots of a single one.
+func withValidation(t, test field.Trajectories, held int) (Splits, error) {
+	if n := t.Len(); n > 1 {
+		return Splits{Train: t.Select(0, n-held), Validation: t.Select(n-held, n), Test: test}, nil
+	}
+	times := len(t.Times)
+	if times < minCut {
+		return Splits{}, errTooShort(times)
+	}
+	cut := times - heldOut(times)
+	note := fmt.Sprintf("one trajectory is left for training, so it is cut along time: its first %d snapshots train and its last %d validate", cut, times-cut)
+	return Splits{Train: t.Window(0, cut), Validation: t.Window(cut, times), Test: test, Notes: []string{note}}, nil
+}
+
+func forecast(t field.Trajectories) (Splits, error) {
+	times := len(t.Times)
+	if times < minCut {
+		return Splits{}, errTooShort(times)
+	}
+	held := heldOut(times)
+	cut := times - 2*held
+	note := fmt.Sprintf("there is one trajectory, so it is cut along time: %d snapshots train, the next %d validate and the last %[2]d test", cut, held)
+	return Splits{
+		Train: t.Window(0, cut), Validation: t.Window(cut, cut+held), Test: t.Window(cut+held, times),
+		Forecast: true, Notes: []string{note},
+	}, nil
+}
+
+func errTooShort(times int) error {
+	return fmt.Errorf("a trajectory of %d snapshots is too short to cut along time: give at least %d snapshots, or at least 3 trajectories", times, minCut)
+}
