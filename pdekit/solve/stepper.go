@@ -77,25 +77,27 @@ func (s *stepper) step() {
 		return
 	}
 	v, halfway, a, b := s.v, s.halfway, s.a, s.b
+	// N is zero beyond the bins that dealiasing keeps, so it need only be added to these.
+	kept := dealiased(s.remainder.grid) * s.width
+	lowV, lowB := v.Head(kept), b.Head(kept)
+
 	n := s.remainder.of(v)
 	batch.Product(halfway, w[half], v)
 	batch.Product(v, w[full], v)
-	batch.ProductSum(v, w[first], n, v)
+	batch.ProductSum(lowV, w[first], n, v)
 	batch.ProductSum(a, w[stage], n, halfway)
 
 	n = s.remainder.of(a)
-	batch.ProductSum(v, w[middle], n, v)
+	batch.ProductSum(lowV, w[middle], n, v)
 	batch.ProductSum(b, w[stage], n, halfway)
 
+	// Since stage·N(v) is a − half·v, c is half·v + (half − 1)·a + 2·stage·N(b). It takes b's place.
 	n = s.remainder.of(b)
-	batch.ProductSum(v, w[middle], n, v)
-	batch.Blend(halfway.Re, 1, halfway.Re, -1, a.Re)
-	batch.Blend(halfway.Im, 1, halfway.Im, -1, a.Im)
-	batch.ProductSum(a, w[half], a, halfway)
-	batch.ProductSum(a, w[stage], n, a)
-	batch.ProductSum(a, w[stage], n, a)
+	batch.ProductSum(lowV, w[middle], n, v)
+	batch.ProductSum(b, w[halfLessOne], a, halfway)
+	batch.ProductSum(lowB, w[twoStages], n, b)
 
-	batch.ProductSum(v, w[last], s.remainder.of(a), v)
+	batch.ProductSum(lowV, w[last], s.remainder.of(b), v)
 }
 
 // broken reports whether a lane's state has overflowed. The mean is enough to look at, since a transform carries a

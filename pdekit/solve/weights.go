@@ -20,6 +20,8 @@ const (
 	first
 	middle
 	last
+	halfLessOne
+	twoStages
 	weightCount
 )
 
@@ -45,6 +47,7 @@ func newWeights(symbol complex128, h float64) weights {
 			w.add(z+r, root*halfExp[i], h/float64(len(contour)))
 		}
 	}
+	w[halfLessOne], w[twoStages] = root-1, 2*w[stage]
 	if imag(z) == 0 {
 		for i := range w {
 			w[i] = complex(real(w[i]), 0)

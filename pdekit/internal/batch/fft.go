@@ -30,7 +30,7 @@ func newFFT(n, width int) fft {
 		from := &src
 		for i := range passes {
 			to := buffers[(len(passes)-1-i)&1]
-			passes[i].apply(*to, *from)
+			passes[i].apply(to, from)
 			from = to
 		}
 	}

@@ -4,23 +4,18 @@
 
 package batch
 
-import "simd/archsimd"
+import (
+	"simd/archsimd"
+	"unsafe"
+)
 
-type vectorAVX2 = archsimd.Float64x4
-
-const lanesAVX2 = 4
-
-func loadAVX2(c cursor, i int) vectorAVX2     { return archsimd.LoadFloat64x4(c.at(i)[:]) }
-func storeAVX2(c cursor, i int, v vectorAVX2) { v.Store(c.at(i)[:]) }
-func broadcastAVX2(x float64) vectorAVX2      { return archsimd.BroadcastFloat64x4(x) }
-
-var kernelsAVX2 = kernelSet{mulAVX2, blendAVX2, productAVX2, productSumAVX2, mixRowsAVX2, radix2AVX2, radix3AVX2, radix4AVX2, radixOddAVX2}
+var kernelsAVX2 = kernelSet{mulAVX2, blendAVX2, productAVX2, productSumAVX2, mixRowsAVX2, radix2AVX2, radix3AVX2, radix4AVX2, radix5AVX2, radix8AVX2, radixOddAVX2}
 
 func mulAVX2(dst, a, b []float64) {
 	n := len(dst)
 	out, x, y := begin(dst, n), begin(a, n), begin(b, n)
-	for i := 0; i < n; i += lanesAVX2 {
-		storeAVX2(out, i, loadAVX2(x, i).Mul(loadAVX2(y, i)))
+	for i := 0; i < n; i += 4 {
+		archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(x, 8*(i)))).Mul(archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(y, 8*(i))))).StoreArray((*[4]float64)(unsafe.Add(out, 8*(i))))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -28,9 +23,9 @@ func mulAVX2(dst, a, b []float64) {
 func blendAVX2(dst []float64, alpha float64, a []float64, beta float64, b []float64) {
 	n := len(dst)
 	out, x, y := begin(dst, n), begin(a, n), begin(b, n)
-	s, t := broadcastAVX2(alpha), broadcastAVX2(beta)
-	for i := 0; i < n; i += lanesAVX2 {
-		storeAVX2(out, i, loadAVX2(x, i).MulAdd(s, loadAVX2(y, i).Mul(t)))
+	s, t := archsimd.BroadcastFloat64x4(alpha), archsimd.BroadcastFloat64x4(beta)
+	for i := 0; i < n; i += 4 {
+		archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(x, 8*(i)))).MulAdd(s, archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(y, 8*(i)))).Mul(t)).StoreArray((*[4]float64)(unsafe.Add(out, 8*(i))))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -40,10 +35,10 @@ func productAVX2(dst, w, x Complex) {
 	outRe, outIm := dst.begin(n)
 	wRe, wIm := w.begin(n)
 	xRe, xIm := x.begin(n)
-	for i := 0; i < n; i += lanesAVX2 {
-		a, b, c, d := loadAVX2(wRe, i), loadAVX2(wIm, i), loadAVX2(xRe, i), loadAVX2(xIm, i)
-		storeAVX2(outRe, i, a.Mul(c).Sub(b.Mul(d)))
-		storeAVX2(outIm, i, a.MulAdd(d, b.Mul(c)))
+	for i := 0; i < n; i += 4 {
+		a, b, c, d := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(wRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(wIm, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(xRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(xIm, 8*(i))))
+		a.Mul(c).Sub(b.Mul(d)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(i))))
+		a.MulAdd(d, b.Mul(c)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(i))))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -54,10 +49,10 @@ func productSumAVX2(dst, w, x, y Complex) {
 	wRe, wIm := w.begin(n)
 	xRe, xIm := x.begin(n)
 	yRe, yIm := y.begin(n)
-	for i := 0; i < n; i += lanesAVX2 {
-		a, b, c, d := loadAVX2(wRe, i), loadAVX2(wIm, i), loadAVX2(xRe, i), loadAVX2(xIm, i)
-		storeAVX2(outRe, i, a.MulAdd(c, loadAVX2(yRe, i)).Sub(b.Mul(d)))
-		storeAVX2(outIm, i, a.MulAdd(d, b.MulAdd(c, loadAVX2(yIm, i))))
+	for i := 0; i < n; i += 4 {
+		a, b, c, d := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(wRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(wIm, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(xRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(xIm, 8*(i))))
+		a.MulAdd(c, archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(yRe, 8*(i))))).Sub(b.Mul(d)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(i))))
+		a.MulAdd(d, b.MulAdd(c, archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(yIm, 8*(i)))))).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(i))))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -65,39 +60,28 @@ func productSumAVX2(dst, w, x, y Complex) {
 func mixRowsAVX2(dst, src Complex, rows []mixing, top, width int) {
 	outRe, outIm := dst.begin(len(rows) * width)
 	inRe, inIm := src.begin((top + 1) * width)
-	for k := range rows[:min(len(rows), top+1)] {
-		m := &rows[k]
-		for q := 0; q < width; q += lanesAVX2 {
-			i, j := k*width+q, (top-k)*width+q
-			xr, xi, yr, yi := loadAVX2(inRe, i), loadAVX2(inIm, i), loadAVX2(inRe, j), loadAVX2(inIm, j)
-			storeAVX2(outRe, i, dotAVX2(xr, xi, &m.re[0], &m.re[1]).Add(dotAVX2(yr, yi, &m.re[2], &m.re[3])))
-			storeAVX2(outIm, i, dotAVX2(xr, xi, &m.im[0], &m.im[1]).Add(dotAVX2(yr, yi, &m.im[2], &m.im[3])))
+	i, j := 0, top*width
+	for _, m := range rows[:min(len(rows), top+1)] {
+		ar, ai, br, bi := archsimd.BroadcastFloat64x4(real(m.a)), archsimd.BroadcastFloat64x4(imag(m.a)), archsimd.BroadcastFloat64x4(real(m.b)), archsimd.BroadcastFloat64x4(imag(m.b))
+		for q := 0; q < width; q += 4 {
+			xr, xi, yr, yi := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+q)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+q)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(j+q)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(j+q))))
+			xr.MulAdd(ar, yr.MulAdd(br, yi.Mul(bi))).Sub(xi.Mul(ai)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(i+q))))
+			xr.MulAdd(ai, xi.MulAdd(ar, yr.Mul(bi))).Sub(yi.Mul(br)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(i+q))))
 		}
+		i, j = i+width, j-width
 	}
 	archsimd.ClearAVXUpperBits()
 }
 
-func dotAVX2(x, y vectorAVX2, a, b *float64) vectorAVX2 {
-	return x.MulAdd(broadcastAVX2(*a), y.Mul(broadcastAVX2(*b)))
-}
-
-func turnReAVX2(re, im vectorAVX2, w *twiddle) vectorAVX2 {
-	return re.MulAdd(broadcastAVX2(w.re), im.Mul(broadcastAVX2(w.minusIm)))
-}
-
-func turnImAVX2(re, im vectorAVX2, w *twiddle) vectorAVX2 {
-	return im.MulAdd(broadcastAVX2(w.re), re.Mul(broadcastAVX2(w.im)))
-}
-
 func radix2AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
 	run := p.run
-	for q, last := 0, max(run-lanesAVX2, 0); q < run; q += lanesAVX2 {
+	for q, last := 0, max(run-4, 0); q < run; q += 4 {
 		i := min(q, last)
-		ar, ai, br, bi := loadAVX2(inRe, i), loadAVX2(inIm, i), loadAVX2(inRe, i+run), loadAVX2(inIm, i+run)
-		storeAVX2(outRe, i, ar.Add(br))
-		storeAVX2(outIm, i, ai.Add(bi))
-		storeAVX2(outRe, i+run, ar.Sub(br))
-		storeAVX2(outIm, i+run, ai.Sub(bi))
+		ar, ai, br, bi := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+run)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+run))))
+		ar.Add(br).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(i))))
+		ai.Add(bi).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(i))))
+		ar.Sub(br).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(i+run))))
+		ai.Sub(bi).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(i+run))))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -105,23 +89,25 @@ func radix2AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
 func radix3AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
 	const sin60 = 0.86602540378443864676
 	run, far := p.run, p.run*p.groups
-	half, up, down := broadcastAVX2(-0.5), broadcastAVX2(sin60), broadcastAVX2(-sin60)
+	half, up, down := archsimd.BroadcastFloat64x4(-0.5), archsimd.BroadcastFloat64x4(sin60), archsimd.BroadcastFloat64x4(-sin60)
 	for g := range p.groups {
-		w := (*[2]twiddle)(p.twiddles[2*g:])
-		for q, last := 0, max(run-lanesAVX2, 0); q < run; q += lanesAVX2 {
+		w := p.twiddles[2*g : 2*g+2 : 2*g+2]
+		cos1, sin1 := archsimd.BroadcastFloat64x4(real(w[0])), archsimd.BroadcastFloat64x4(imag(w[0]))
+		cos2, sin2 := archsimd.BroadcastFloat64x4(real(w[1])), archsimd.BroadcastFloat64x4(imag(w[1]))
+		for q, last := 0, max(run-4, 0); q < run; q += 4 {
 			i := min(q, last) + g*run
 			o := i + 2*g*run
-			ar, ai := loadAVX2(inRe, i), loadAVX2(inIm, i)
-			br, bi, cr, ci := loadAVX2(inRe, i+far), loadAVX2(inIm, i+far), loadAVX2(inRe, i+2*far), loadAVX2(inIm, i+2*far)
+			ar, ai := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i))))
+			br, bi, cr, ci := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+2*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+2*far))))
 			sr, si, dr, di := br.Add(cr), bi.Add(ci), br.Sub(cr), bi.Sub(ci)
-			storeAVX2(outRe, o, ar.Add(sr))
-			storeAVX2(outIm, o, ai.Add(si))
+			ar.Add(sr).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o))))
+			ai.Add(si).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o))))
 			ar, ai = sr.MulAdd(half, ar), si.MulAdd(half, ai)
 			br, bi, cr, ci = di.MulAdd(up, ar), dr.MulAdd(down, ai), di.MulAdd(down, ar), dr.MulAdd(up, ai)
-			storeAVX2(outRe, o+run, turnReAVX2(br, bi, &w[0]))
-			storeAVX2(outIm, o+run, turnImAVX2(br, bi, &w[0]))
-			storeAVX2(outRe, o+2*run, turnReAVX2(cr, ci, &w[1]))
-			storeAVX2(outIm, o+2*run, turnImAVX2(cr, ci, &w[1]))
+			br.Mul(cos1).Sub(bi.Mul(sin1)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+run))))
+			br.MulAdd(sin1, bi.Mul(cos1)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+run))))
+			cr.Mul(cos2).Sub(ci.Mul(sin2)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+2*run))))
+			cr.MulAdd(sin2, ci.Mul(cos2)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+2*run))))
 		}
 	}
 	archsimd.ClearAVXUpperBits()
@@ -130,24 +116,119 @@ func radix3AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
 func radix4AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
 	run, far := p.run, p.run*p.groups
 	for g := range p.groups {
-		w := (*[3]twiddle)(p.twiddles[3*g:])
-		for q, last := 0, max(run-lanesAVX2, 0); q < run; q += lanesAVX2 {
+		w := p.twiddles[3*g : 3*g+3 : 3*g+3]
+		cos1, sin1 := archsimd.BroadcastFloat64x4(real(w[0])), archsimd.BroadcastFloat64x4(imag(w[0]))
+		cos2, sin2 := archsimd.BroadcastFloat64x4(real(w[1])), archsimd.BroadcastFloat64x4(imag(w[1]))
+		cos3, sin3 := archsimd.BroadcastFloat64x4(real(w[2])), archsimd.BroadcastFloat64x4(imag(w[2]))
+		for q, last := 0, max(run-4, 0); q < run; q += 4 {
 			i := min(q, last) + g*run
 			o := i + 3*g*run
-			ar, ai, cr, ci := loadAVX2(inRe, i), loadAVX2(inIm, i), loadAVX2(inRe, i+2*far), loadAVX2(inIm, i+2*far)
+			ar, ai, cr, ci := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+2*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+2*far))))
 			ar, ai, cr, ci = ar.Add(cr), ai.Add(ci), ar.Sub(cr), ai.Sub(ci)
-			br, bi, dr, di := loadAVX2(inRe, i+far), loadAVX2(inIm, i+far), loadAVX2(inRe, i+3*far), loadAVX2(inIm, i+3*far)
+			br, bi, dr, di := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+3*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+3*far))))
 			br, bi, dr, di = br.Add(dr), bi.Add(di), br.Sub(dr), bi.Sub(di)
-			storeAVX2(outRe, o, ar.Add(br))
-			storeAVX2(outIm, o, ai.Add(bi))
+			ar.Add(br).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o))))
+			ai.Add(bi).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o))))
 			ar, ai = ar.Sub(br), ai.Sub(bi)
 			br, bi, dr, di = cr.Add(di), ci.Sub(dr), cr.Sub(di), ci.Add(dr)
-			storeAVX2(outRe, o+run, turnReAVX2(br, bi, &w[0]))
-			storeAVX2(outIm, o+run, turnImAVX2(br, bi, &w[0]))
-			storeAVX2(outRe, o+2*run, turnReAVX2(ar, ai, &w[1]))
-			storeAVX2(outIm, o+2*run, turnImAVX2(ar, ai, &w[1]))
-			storeAVX2(outRe, o+3*run, turnReAVX2(dr, di, &w[2]))
-			storeAVX2(outIm, o+3*run, turnImAVX2(dr, di, &w[2]))
+			br.Mul(cos1).Sub(bi.Mul(sin1)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+run))))
+			br.MulAdd(sin1, bi.Mul(cos1)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+run))))
+			ar.Mul(cos2).Sub(ai.Mul(sin2)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+2*run))))
+			ar.MulAdd(sin2, ai.Mul(cos2)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+2*run))))
+			dr.Mul(cos3).Sub(di.Mul(sin3)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+3*run))))
+			dr.MulAdd(sin3, di.Mul(cos3)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+3*run))))
+		}
+	}
+	archsimd.ClearAVXUpperBits()
+}
+
+func radix5AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
+	run, far := p.run, p.run*p.groups
+	cos72, sin72 := archsimd.BroadcastFloat64x4(0.30901699437494742410), archsimd.BroadcastFloat64x4(0.95105651629515357212)
+	cos144, sin144 := archsimd.BroadcastFloat64x4(-0.80901699437494742410), archsimd.BroadcastFloat64x4(0.58778525229247312917)
+	for g := range p.groups {
+		w := p.twiddles[4*g : 4*g+4 : 4*g+4]
+		cos1, sin1 := archsimd.BroadcastFloat64x4(real(w[0])), archsimd.BroadcastFloat64x4(imag(w[0]))
+		cos2, sin2 := archsimd.BroadcastFloat64x4(real(w[1])), archsimd.BroadcastFloat64x4(imag(w[1]))
+		cos3, sin3 := archsimd.BroadcastFloat64x4(real(w[2])), archsimd.BroadcastFloat64x4(imag(w[2]))
+		cos4, sin4 := archsimd.BroadcastFloat64x4(real(w[3])), archsimd.BroadcastFloat64x4(imag(w[3]))
+		for q, last := 0, max(run-4, 0); q < run; q += 4 {
+			i := min(q, last) + g*run
+			o := i + 4*g*run
+			zr, zi := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i))))
+			ar, ai, br, bi := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+4*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+4*far))))
+			ar, ai, br, bi = ar.Add(br), ai.Add(bi), ar.Sub(br), ai.Sub(bi)
+			cr, ci, dr, di := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+2*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+2*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+3*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+3*far))))
+			cr, ci, dr, di = cr.Add(dr), ci.Add(di), cr.Sub(dr), ci.Sub(di)
+			zr.Add(ar).Add(cr).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o))))
+			zi.Add(ai).Add(ci).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o))))
+			ar, cr = ar.MulAdd(cos72, cr.MulAdd(cos144, zr)), ar.MulAdd(cos144, cr.MulAdd(cos72, zr))
+			ai, ci = ai.MulAdd(cos72, ci.MulAdd(cos144, zi)), ai.MulAdd(cos144, ci.MulAdd(cos72, zi))
+			br, dr = br.MulAdd(sin72, dr.Mul(sin144)), br.Mul(sin144).Sub(dr.Mul(sin72))
+			bi, di = bi.MulAdd(sin72, di.Mul(sin144)), bi.Mul(sin144).Sub(di.Mul(sin72))
+			ar, ai, br, bi = ar.Add(bi), ai.Sub(br), ar.Sub(bi), ai.Add(br)
+			cr, ci, dr, di = cr.Add(di), ci.Sub(dr), cr.Sub(di), ci.Add(dr)
+			ar.Mul(cos1).Sub(ai.Mul(sin1)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+run))))
+			ar.MulAdd(sin1, ai.Mul(cos1)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+run))))
+			cr.Mul(cos2).Sub(ci.Mul(sin2)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+2*run))))
+			cr.MulAdd(sin2, ci.Mul(cos2)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+2*run))))
+			dr.Mul(cos3).Sub(di.Mul(sin3)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+3*run))))
+			dr.MulAdd(sin3, di.Mul(cos3)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+3*run))))
+			br.Mul(cos4).Sub(bi.Mul(sin4)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+4*run))))
+			br.MulAdd(sin4, bi.Mul(cos4)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+4*run))))
+		}
+	}
+	archsimd.ClearAVXUpperBits()
+}
+
+func radix8AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
+	run, far := p.run, p.run*p.groups
+	cos45 := archsimd.BroadcastFloat64x4(0.70710678118654752440)
+	for g := range p.groups {
+		w := p.twiddles[7*g : 7*g+7 : 7*g+7]
+		cos1, sin1 := archsimd.BroadcastFloat64x4(real(w[0])), archsimd.BroadcastFloat64x4(imag(w[0]))
+		cos2, sin2 := archsimd.BroadcastFloat64x4(real(w[1])), archsimd.BroadcastFloat64x4(imag(w[1]))
+		cos3, sin3 := archsimd.BroadcastFloat64x4(real(w[2])), archsimd.BroadcastFloat64x4(imag(w[2]))
+		cos4, sin4 := archsimd.BroadcastFloat64x4(real(w[3])), archsimd.BroadcastFloat64x4(imag(w[3]))
+		cos5, sin5 := archsimd.BroadcastFloat64x4(real(w[4])), archsimd.BroadcastFloat64x4(imag(w[4]))
+		cos6, sin6 := archsimd.BroadcastFloat64x4(real(w[5])), archsimd.BroadcastFloat64x4(imag(w[5]))
+		cos7, sin7 := archsimd.BroadcastFloat64x4(real(w[6])), archsimd.BroadcastFloat64x4(imag(w[6]))
+		for q, last := 0, max(run-4, 0); q < run; q += 4 {
+			i := min(q, last) + g*run
+			o := i + 7*g*run
+			ar, ai, br, bi := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+4*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+4*far))))
+			ar, ai, br, bi = ar.Add(br), ai.Add(bi), ar.Sub(br), ai.Sub(bi)
+			cr, ci, dr, di := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+2*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+2*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+6*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+6*far))))
+			cr, ci, dr, di = cr.Add(dr), ci.Add(di), cr.Sub(dr), ci.Sub(di)
+			ar, ai, cr, ci = ar.Add(cr), ai.Add(ci), ar.Sub(cr), ai.Sub(ci)
+			br, bi, dr, di = br.Add(di), bi.Sub(dr), br.Sub(di), bi.Add(dr)
+			sr, si, tr, ti := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+5*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+5*far))))
+			sr, si, tr, ti = sr.Add(tr), si.Add(ti), sr.Sub(tr), si.Sub(ti)
+			ur, ui, vr, vi := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+3*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+3*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i+7*far)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i+7*far))))
+			ur, ui, vr, vi = ur.Add(vr), ui.Add(vi), ur.Sub(vr), ui.Sub(vi)
+			sr, si, ur, ui = sr.Add(ur), si.Add(ui), sr.Sub(ur), si.Sub(ui)
+			tr, ti, vr, vi = tr.Add(vi), ti.Sub(vr), tr.Sub(vi), ti.Add(vr)
+			tr, ti, vr, vi = tr.Add(ti).Mul(cos45), ti.Sub(tr).Mul(cos45), vr.Add(vi).Mul(cos45), vi.Sub(vr).Mul(cos45)
+			ar, ai, sr, si = ar.Add(sr), ai.Add(si), ar.Sub(sr), ai.Sub(si)
+			br, bi, tr, ti = br.Add(tr), bi.Add(ti), br.Sub(tr), bi.Sub(ti)
+			cr, ci, ur, ui = cr.Add(ui), ci.Sub(ur), cr.Sub(ui), ci.Add(ur)
+			dr, di, vr, vi = dr.Add(vi), di.Sub(vr), dr.Sub(vi), di.Add(vr)
+			ar.StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o))))
+			ai.StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o))))
+			br.Mul(cos1).Sub(bi.Mul(sin1)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+run))))
+			br.MulAdd(sin1, bi.Mul(cos1)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+run))))
+			cr.Mul(cos2).Sub(ci.Mul(sin2)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+2*run))))
+			cr.MulAdd(sin2, ci.Mul(cos2)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+2*run))))
+			dr.Mul(cos3).Sub(di.Mul(sin3)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+3*run))))
+			dr.MulAdd(sin3, di.Mul(cos3)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+3*run))))
+			sr.Mul(cos4).Sub(si.Mul(sin4)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+4*run))))
+			sr.MulAdd(sin4, si.Mul(cos4)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+4*run))))
+			tr.Mul(cos5).Sub(ti.Mul(sin5)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+5*run))))
+			tr.MulAdd(sin5, ti.Mul(cos5)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+5*run))))
+			ur.Mul(cos6).Sub(ui.Mul(sin6)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+6*run))))
+			ur.MulAdd(sin6, ui.Mul(cos6)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+6*run))))
+			vr.Mul(cos7).Sub(vi.Mul(sin7)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o+7*run))))
+			vr.MulAdd(sin7, vi.Mul(cos7)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o+7*run))))
 		}
 	}
 	archsimd.ClearAVXUpperBits()
@@ -155,41 +236,43 @@ func radix4AVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
 
 func radixOddAVX2(p *pass, outRe, outIm, inRe, inIm cursor) {
 	radix, half, run, far := p.radix, p.radix/2, p.run, p.run*p.groups
-	var pairs [maxRadix / 2]struct{ sumRe, sumIm, gapRe, gapIm vectorAVX2 }
-	var upper [maxRadix / 2]struct{ re, im vectorAVX2 }
+	var pairs [maxRadix / 2]struct{ sumRe, sumIm, gapRe, gapIm archsimd.Float64x4 }
+	var upper [maxRadix / 2]struct{ re, im archsimd.Float64x4 }
 	for g := range p.groups {
 		w := p.twiddles[(radix-1)*g:][:radix-1]
-		for q, last := 0, max(run-lanesAVX2, 0); q < run; q += lanesAVX2 {
+		for q, last := 0, max(run-4, 0); q < run; q += 4 {
 			i := min(q, last) + g*run
 			o := i + (radix-1)*g*run
-			firstRe, firstIm := loadAVX2(inRe, i), loadAVX2(inIm, i)
+			firstRe, firstIm := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(i)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(i))))
 			re, im := firstRe, firstIm
 			for j := range half {
 				a, b, pair := i+(j+1)*far, i+(radix-1-j)*far, &pairs[j]
-				ar, ai, br, bi := loadAVX2(inRe, a), loadAVX2(inIm, a), loadAVX2(inRe, b), loadAVX2(inIm, b)
+				ar, ai, br, bi := archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(a)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(a)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inRe, 8*(b)))), archsimd.LoadFloat64x4Array((*[4]float64)(unsafe.Add(inIm, 8*(b))))
 				pair.sumRe, pair.sumIm, pair.gapRe, pair.gapIm = ar.Add(br), ai.Add(bi), ar.Sub(br), ai.Sub(bi)
 				re, im = re.Add(pair.sumRe), im.Add(pair.sumIm)
 			}
-			storeAVX2(outRe, o, re)
-			storeAVX2(outIm, o, im)
+			re.StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o))))
+			im.StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o))))
 			for k := range half {
-				var oddRe, oddIm vectorAVX2
+				var oddRe, oddIm archsimd.Float64x4
 				re, im = firstRe, firstIm
 				roots := p.roots[k*half:][:half]
 				for j := range roots {
-					cos, sin, pair := broadcastAVX2(roots[j].re), broadcastAVX2(roots[j].im), &pairs[j]
+					cos, sin, pair := archsimd.BroadcastFloat64x4(real(roots[j])), archsimd.BroadcastFloat64x4(imag(roots[j])), &pairs[j]
 					re, im = pair.sumRe.MulAdd(cos, re), pair.sumIm.MulAdd(cos, im)
 					oddRe, oddIm = pair.gapRe.MulAdd(sin, oddRe), pair.gapIm.MulAdd(sin, oddIm)
 				}
 				upper[half-1-k].re, upper[half-1-k].im = re.Add(oddIm), im.Sub(oddRe)
 				re, im, o = re.Sub(oddIm), im.Add(oddRe), o+run
-				storeAVX2(outRe, o, turnReAVX2(re, im, &w[k]))
-				storeAVX2(outIm, o, turnImAVX2(re, im, &w[k]))
+				cos, sin := archsimd.BroadcastFloat64x4(real(w[k])), archsimd.BroadcastFloat64x4(imag(w[k]))
+				re.Mul(cos).Sub(im.Mul(sin)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o))))
+				re.MulAdd(sin, im.Mul(cos)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o))))
 			}
 			for k := range half {
 				re, im, o = upper[k].re, upper[k].im, o+run
-				storeAVX2(outRe, o, turnReAVX2(re, im, &w[half+k]))
-				storeAVX2(outIm, o, turnImAVX2(re, im, &w[half+k]))
+				cos, sin := archsimd.BroadcastFloat64x4(real(w[half+k])), archsimd.BroadcastFloat64x4(imag(w[half+k]))
+				re.Mul(cos).Sub(im.Mul(sin)).StoreArray((*[4]float64)(unsafe.Add(outRe, 8*(o))))
+				re.MulAdd(sin, im.Mul(cos)).StoreArray((*[4]float64)(unsafe.Add(outIm, 8*(o))))
 			}
 		}
 	}

@@ -35,14 +35,12 @@ func newPlane(n int) []float64 { return make([]float64, n, padded(n)) }
 func halves(s []float64, n int) Complex { return Complex{s[:n], s[padded(n):][:n]} }
 
 // cursor addresses a slice with no bounds checks, which would take as long as a kernel's arithmetic.
-type cursor struct{ p unsafe.Pointer }
+type cursor = unsafe.Pointer
 
 // begin makes the one bounds check: it panics unless s holds n values and has room for a vector after them.
 func begin(s []float64, n int) cursor {
 	_, _ = s[n-1], s[:n+MaxWidth]
-	return cursor{unsafe.Pointer(&s[0])}
+	return cursor(&s[0])
 }
 
 func (c Complex) begin(n int) (re, im cursor) { return begin(c.Re, n), begin(c.Im, n) }
-
-func (c cursor) at(i int) *[MaxWidth]float64 { return (*[MaxWidth]float64)(unsafe.Add(c.p, 8*i)) }

@@ -1,5 +1,7 @@
 package batch
 
+import "math/bits"
+
 // A pass is one step of Stockham's self-sorting FFT. Its input is [radix][groups][run] and its output is
 // [groups][radix][run]: each group takes a DFT of length radix, and output r of group g turns by a twiddle.
 //
@@ -8,13 +10,10 @@ package batch
 type pass struct {
 	radix, groups, run int
 	// twiddles holds exp(−2πi·g·r / (radix·groups)) for each group g and each r from 1.
-	twiddles []twiddle
+	twiddles []complex128
 	// roots holds exp(−2πi·j·k/radix) for j and k from 1 to radix/2, if the radix has no kernel of its own.
-	roots []twiddle
+	roots []complex128
 }
-
-// twiddle holds the imaginary part with both signs, since vectors have no fused multiply and subtract.
-type twiddle struct{ re, im, minusIm float64 }
 
 // maxRadix is the largest prime for which a direct DFT beats Bluestein's convolution.
 const maxRadix = 61
@@ -26,6 +25,11 @@ func factor(n int) (radices []int, ok bool) {
 			radices = append(radices, radix)
 		}
 	}
+	// Two fours are better than an eight and a two.
+	if twos := bits.TrailingZeros(uint(n)); twos%3 == 1 && twos > 1 {
+		radices, n = []int{4, 4}, n/16
+	}
+	take(8)
 	take(4)
 	for radix := 3; radix <= maxRadix; radix += 2 {
 		take(radix)
@@ -35,26 +39,21 @@ func factor(n int) (radices []int, ok bool) {
 }
 
 func newPass(radix, groups, run int) pass {
-	p := pass{radix: radix, groups: groups, run: run, twiddles: make([]twiddle, 0, groups*(radix-1))}
+	p := pass{radix: radix, groups: groups, run: run, twiddles: make([]complex128, 0, groups*(radix-1))}
 	for g := range groups {
 		for r := 1; r < radix; r++ {
-			p.twiddles = append(p.twiddles, newTwiddle(g*r, radix*groups))
+			p.twiddles = append(p.twiddles, root(g*r, radix*groups))
 		}
 	}
-	for k := 1; radix > 4 && k <= radix/2; k++ {
+	for k := 1; radix%2 == 1 && radix > 5 && k <= radix/2; k++ {
 		for j := 1; j <= radix/2; j++ {
-			p.roots = append(p.roots, newTwiddle(j*k, radix))
+			p.roots = append(p.roots, root(j*k, radix))
 		}
 	}
 	return p
 }
 
-func newTwiddle(k, n int) twiddle {
-	w := root(k, n)
-	return twiddle{real(w), imag(w), -imag(w)}
-}
-
-func (p *pass) apply(dst, src Complex) {
+func (p *pass) apply(dst, src *Complex) {
 	n := p.radix * p.groups * p.run
 	outRe, outIm := dst.begin(n)
 	inRe, inIm := src.begin(n)
@@ -66,6 +65,10 @@ func (p *pass) apply(dst, src Complex) {
 		kernel = active.radix3
 	case 4:
 		kernel = active.radix4
+	case 5:
+		kernel = active.radix5
+	case 8:
+		kernel = active.radix8
 	}
 	kernel(p, outRe, outIm, inRe, inIm)
 }

@@ -70,10 +70,10 @@ func (t *Transform) asComplex(values, imaginary []float64) Complex {
 func (t *Transform) Forward(gain []complex128) func(spectra Complex, values []float64) {
 	rows := make([]mixing, len(gain))
 	for bin, g := range gain {
-		rows[bin] = newMixing(g, 0)
+		rows[bin] = mixing{g, 0}
 		if t.n%2 == 0 {
 			turn := 1i * root(bin, t.n)
-			rows[bin] = newMixing(g*(1-turn)*0.5, g*(1+turn)*0.5)
+			rows[bin] = mixing{g * (1 - turn) * 0.5, g * (1 + turn) * 0.5}
 		}
 	}
 	return func(spectra Complex, values []float64) {
@@ -85,7 +85,7 @@ func (t *Transform) Forward(gain []complex128) func(spectra Complex, values []fl
 }
 
 // Inverse returns a function that sets values to the fields whose spectra are gain[bin]·spectra[bin]. It needs a gain
-// for every bin, real in the mean and Nyquist bins, and ignores the imaginary parts of the spectra in those two.
+// for every bin, real in the mean and Nyquist bins, and first zeroes the imaginary parts of the spectra in those two.
 func (t *Transform) Inverse(gain []complex128) func(values []float64, spectra Complex) {
 	scale := complex(1/float64(t.n), 0)
 	rows := make([]mixing, (t.n+1)/2)
@@ -93,27 +93,26 @@ func (t *Transform) Inverse(gain []complex128) func(values []float64, spectra Co
 		switch g := scale * gain[bin]; {
 		case t.n%2 == 0:
 			turn := 1i * cmplx.Conj(root(bin, t.n))
-			rows[bin] = newMixing(g*(1+turn), scale*cmplx.Conj(gain[t.size-bin])*(1-turn))
+			rows[bin] = mixing{g * (1 + turn), scale * cmplx.Conj(gain[t.size-bin]) * (1 - turn)}
 		case bin == 0:
-			rows[bin] = newMixing(g, 0)
+			rows[bin] = mixing{g, 0}
 		default:
 			// An odd field is the real part of the sum over one side of its spectrum, doubled.
-			rows[bin] = newMixing(2*g, 0)
+			rows[bin] = mixing{2 * g, 0}
 		}
 	}
-	rows[0].re[1], rows[0].re[3], rows[0].im[1], rows[0].im[3] = 0, 0, 0, 0
 	return func(values []float64, spectra Complex) {
+		clear(spectra.Im[:t.width])
+		if t.n%2 == 0 {
+			clear(spectra.Im[t.size*t.width:])
+		}
 		t.mix(t.work, spectra, rows)
 		t.fft(t.asComplex(values, t.discard).swapped(), t.work.swapped())
 	}
 }
 
-// mixing is a·x + b·conj(y), as the weights of the parts of x and y in each part of the result.
-type mixing struct{ re, im [4]float64 }
-
-func newMixing(a, b complex128) mixing {
-	return mixing{[4]float64{real(a), -imag(a), real(b), imag(b)}, [4]float64{imag(a), real(a), imag(b), -real(b)}}
-}
+// mixing is a·x + b·conj(y), for two rows x and y.
+type mixing struct{ a, b complex128 }
 
 // mix sets row k of dst to the mixing of rows k and n/2−k of src, and the rows that have no mixing to zero.
 func (t *Transform) mix(dst, src Complex, rows []mixing) {

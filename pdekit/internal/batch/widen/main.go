@@ -4,37 +4,44 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/format"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"log"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
 )
 
 // instructionSets gives the float64 lanes of each.
-var instructionSets = map[string]int{"AVX2": 4, "AVX512": 8}
+var instructionSets = map[string]string{"AVX2": "4", "AVX512": "8"}
 
-// preamble takes the place of vector.go. Its arguments are the instruction set and its lanes.
 const preamble = `// Code generated from kernels.go by widen. DO NOT EDIT.
 
 //go:build goexperiment.simd
 
 package batch
 
-import "simd/archsimd"
+import (
+	"simd/archsimd"
+	"unsafe"
+)`
 
-type vector%[1]s = archsimd.Float64x%[2]d
-
-const lanes%[1]s = %[2]d
-
-func load%[1]s(c cursor, i int) vector%[1]s { return archsimd.LoadFloat64x%[2]d(c.at(i)[:]) }
-func store%[1]s(c cursor, i int, v vector%[1]s) { v.Store(c.at(i)[:]) }
-func broadcast%[1]s(x float64) vector%[1]s { return archsimd.BroadcastFloat64x%[2]d(x) }
-`
+// intrinsics take the place of the names in vector.go. N stands for the lanes, and the verbs for a call's arguments.
+// They are written out in full because each inlined call would leave a no-op in the loop.
+var intrinsics = map[string]string{
+	"vector":    "archsimd.Float64xN",
+	"lanes":     "N",
+	"broadcast": "archsimd.BroadcastFloat64xN(%s)",
+	"load":      "archsimd.LoadFloat64xNArray((*[N]float64)(unsafe.Add(%s, 8*(%s))))",
+	"store":     "%[3]s.StoreArray((*[N]float64)(unsafe.Add(%[1]s, 8*(%[2]s))))",
+}
 
 func main() {
 	for set := range instructionSets {
@@ -50,30 +57,40 @@ func main() {
 
 func fileName(set string) string { return "kernels_" + strings.ToLower(set) + "_amd64.go" }
 
-// widen returns the kernels in dir, with the set's name added to every name that depends on the vector.
+// widen returns the kernels in dir, on the set's vectors and with its name added to theirs.
 func widen(dir, set string) ([]byte, error) {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, filepath.Join(dir, "kernels.go"), nil, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
-	renamed := map[string]bool{"kernels": true, "vector": true, "lanes": true, "load": true, "store": true, "broadcast": true}
+	replacements := map[string]string{"kernels": "kernels" + set}
+	for name, text := range intrinsics {
+		replacements[name] = strings.ReplaceAll(text, "N", instructionSets[set])
+	}
 	for _, decl := range file.Decls {
 		if f, ok := decl.(*ast.FuncDecl); ok {
-			renamed[f.Name.Name] = true
-			// A loop returns to SSE code, which Intel's processors run slowly until the upper lanes are cleared.
-			if f.Type.Results == nil {
-				f.Body.List = append(f.Body.List, &ast.ExprStmt{X: ast.NewIdent("archsimd.ClearAVXUpperBits()")})
-			}
+			replacements[f.Name.Name] = f.Name.Name + set
+			// A kernel returns to SSE code, which Intel's processors run slowly until the upper lanes are cleared.
+			f.Body.List = append(f.Body.List, &ast.ExprStmt{X: ast.NewIdent("archsimd.ClearAVXUpperBits()")})
 		}
 	}
-	ast.Inspect(file, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && renamed[id.Name] {
-			id.Name += set
+	astutil.Apply(file, nil, func(c *astutil.Cursor) bool {
+		switch n := c.Node().(type) {
+		case *ast.Ident:
+			n.Name = cmp.Or(replacements[n.Name], n.Name)
+		case *ast.CallExpr:
+			if f, ok := n.Fun.(*ast.Ident); ok && strings.Contains(f.Name, "%") {
+				var args []any
+				for _, arg := range n.Args {
+					args = append(args, types.ExprString(arg))
+				}
+				c.Replace(&ast.Ident{NamePos: n.Pos(), Name: fmt.Sprintf(f.Name, args...)})
+			}
 		}
 		return true
 	})
-	code := bytes.NewBufferString(fmt.Sprintf(preamble, set, instructionSets[set]))
+	code := bytes.NewBufferString(preamble)
 	for _, decl := range file.Decls {
 		code.WriteString("\n\n")
 		if err := format.Node(code, files, decl); err != nil {
