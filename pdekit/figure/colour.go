@@ -29,6 +29,7 @@ var (
 	green     = look{rgb(0x117733), square}
 	pink      = look{rgb(0xcc79a7), triangle}
 	black     = look{rgb(0x222222), diamond}
+	grey      = look{rgb(0x707070), invertedTriangle}
 
 	spareLooks = []look{blue, vermilion, teal, orange, indigo, pink, sky, green}
 
@@ -52,9 +53,9 @@ func fixedLook(key string) (look, bool) {
 // palette gives each name in a figure one look.
 type palette map[string]look
 
-// newPalette gives families and arms their own looks, and other names the unused ones in turn.
+// newPalette gives families and arms their own looks, and other names the unused ones in turn. No name is grey.
 func newPalette(keys []string) palette {
-	p := palette{}
+	p := palette{"": grey}
 	spare := slices.Clone(spareLooks)
 	for _, key := range keys {
 		if fixed, ok := fixedLook(key); ok {
@@ -62,7 +63,7 @@ func newPalette(keys []string) palette {
 			spare = slices.DeleteFunc(spare, func(l look) bool { return l == fixed })
 		}
 	}
-	spare = append(spare, look{rgb(0x888888), invertedTriangle})
+	spare = append(spare, grey)
 	next := 0
 	for _, key := range keys {
 		if _, ok := p[key]; !ok {

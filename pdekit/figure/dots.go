@@ -21,7 +21,7 @@ const (
 // Dot is one row of a dot chart.
 type Dot struct {
 	Name string
-	// ColourOf is the name whose colour it takes, as in [Series].
+	// ColourOf is the name whose colour it takes, as in [Series]. Without it, a row that is no family or arm is grey.
 	ColourOf string
 	// Interval is the estimate. If Low and High are zero it has no bar, and if all of it is zero only Samples are drawn.
 	stats.Interval
@@ -49,7 +49,7 @@ func Dots(axes Axes, dots ...Dot) Figure {
 		name := cmp.Or(d.Name, fmt.Sprint("row ", i+1))
 		d.Samples = slices.Clone(d.Samples)
 		if _, fixed := fixedLook(d.Name); fixed {
-			d.ColourOf = cmp.Or(d.ColourOf, d.Name) // Other rows share a colour: their names tell them apart.
+			d.ColourOf = cmp.Or(d.ColourOf, d.Name) // Other rows are grey: their names tell them apart.
 		}
 		var estimate, ends []float64
 		if d.hasValue() {

@@ -18,14 +18,11 @@ const (
 
 // page is a figure laid out: rows of panels, each with its legend under it, then a legend that all share, then the footer.
 type page struct {
-	cell    vg.Point
-	plots   [][]*plot.Plot
-	legends []legend
-	shared  legend
-	footer  string
-	size    vg.Point
-	// legendRoom is the height kept under every row for the panels' own legends.
-	legendRoom vg.Length
+	size, cell vg.Point
+	plots      [][]*plot.Plot
+	legends    [][]legend
+	shared     legend
+	footer     string
 }
 
 // cellSize keeps three columns within the width of a notebook.
@@ -61,22 +58,31 @@ func (f Figure) layOut() page {
 		pg.plots = append(pg.plots, plots)
 	}
 	if !slices.ContainsFunc(entries, func(e []legendEntry) bool { return !slices.Equal(e, entries[0]) }) {
-		pg.shared, entries = newLegend(entries[0], width), nil
+		pg.shared = newLegend(entries[0], width)
+		clear(entries)
 	}
-	for _, e := range entries {
-		l := newLegend(e, pg.cell.X)
-		pg.legends, pg.legendRoom = append(pg.legends, l), max(pg.legendRoom, l.height())
-	}
-
 	pg.size = vg.Point{X: width + 2*margin, Y: pg.panelsHeight() + pg.shared.height() + 2*margin}
+	for row := range slices.Chunk(entries, f.columns) {
+		var legends []legend
+		for _, e := range row {
+			legends = append(legends, newLegend(e, pg.cell.X))
+		}
+		pg.legends = append(pg.legends, legends)
+		pg.size.Y += tallest(legends)
+	}
 	if pg.footer = wrap(f.footer(), footerStyle, width, maxFooterLines); pg.footer != "" {
 		pg.size.Y += footerStyle.Height(pg.footer) + margin
 	}
 	return pg
 }
 
-func (pg page) panelsHeight() vg.Length {
-	return vg.Length(len(pg.plots))*(pg.cell.Y+pg.legendRoom+gap) - gap
+func (pg page) panelsHeight() vg.Length { return vg.Length(len(pg.plots))*(pg.cell.Y+gap) - gap }
+
+func tallest(legends []legend) (height vg.Length) {
+	for _, l := range legends {
+		height = max(height, l.height())
+	}
+	return height
 }
 
 func (pg page) draw(on vg.CanvasSizer) {
@@ -86,21 +92,37 @@ func (pg page) draw(on vg.CanvasSizer) {
 	c = draw.Crop(c, margin, -margin, margin, -margin)
 	c.FillText(footerStyle, c.Min.Add(vg.Point{Y: 2}), pg.footer)
 
+	// The panels are aligned as if there were no legends, and then each row moves down by the legends above it.
 	c.Min.Y = c.Max.Y - pg.panelsHeight()
-	pg.shared.draw(c, vg.Point{X: c.Center().X, Y: c.Min.Y})
-	c.Min.Y += pg.legendRoom
-	tiles := draw.Tiles{Rows: len(pg.plots), Cols: len(pg.plots[0]), PadX: gap, PadY: gap + pg.legendRoom}
-	for r, row := range plot.Align(pg.plots, tiles, c) {
-		for i, cell := range row {
-			if p := pg.plots[r][i]; p != nil {
-				p.Draw(cell)
-			}
-			if n := r*tiles.Cols + i; n < len(pg.legends) {
-				tile := tiles.At(c, i, r)
-				pg.legends[n].draw(c, vg.Point{X: tile.Center().X, Y: cell.Min.Y})
-			}
+	tiles := draw.Tiles{Rows: len(pg.plots), Cols: len(pg.plots[0]), PadX: gap, PadY: gap}
+	var down vg.Length
+	for r, cells := range plot.Align(pg.plots, tiles, c) {
+		for i, l := range pg.legends[r] {
+			cell := draw.Crop(cells[i], 0, 0, -down, -down)
+			data := drawPlot(pg.plots[r][i], cell)
+			l.draw(c, vg.Point{X: centredWithin(tiles.At(c, i, r), data.Center().X, l.width()), Y: cell.Min.Y})
 		}
+		down += tallest(pg.legends[r])
 	}
+	pg.shared.draw(c, vg.Point{X: c.Center().X, Y: c.Min.Y - down})
+}
+
+// drawPlot centres the title over the data area, which it returns. gonum/plot would count the y labels in.
+func drawPlot(p *plot.Plot, cell draw.Canvas) draw.Canvas {
+	data, untitled := p.DataCanvas(cell), *p
+	if title, style := p.Title.Text, p.Title.TextStyle; title != "" {
+		top := cell.Max.Y + style.FontExtents().Descent
+		cell.FillText(style, vg.Point{X: centredWithin(cell, data.Center().X, style.Width(title)), Y: top}, title)
+		cell.Max.Y -= style.Height(title) + p.Title.Padding
+		untitled.Title.Text = ""
+	}
+	untitled.Draw(cell)
+	return data
+}
+
+// centredWithin returns the centre nearest to x at which something of this width stays inside c.
+func centredWithin(c draw.Canvas, x, width vg.Length) vg.Length {
+	return max(c.Min.X+width/2, min(c.Max.X-width/2, x))
 }
 
 func newPlot(axes Axes, size vg.Point) *plot.Plot {

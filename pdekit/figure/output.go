@@ -3,12 +3,14 @@ package figure
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -71,10 +73,19 @@ func encode(canvas io.WriterTo) (string, error) {
 	return document.String(), err
 }
 
-// pdfCanvas corrects vgpdf, which forgets that colours come multiplied by their opacity and so darkens faded ones.
+// pdfCanvas corrects two faults of vgpdf.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
-// SetColor implements vg.Canvas.
+// DrawImage implements vg.Canvas. vgpdf draws images upside down.
+func (c pdfCanvas) DrawImage(r vg.Rectangle, img image.Image) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{Y: r.Min.Y + r.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(r, img)
+}
+
+// SetColor implements vg.Canvas. vgpdf forgets that colours come multiplied by their opacity, and so darkens faded ones.
 func (c pdfCanvas) SetColor(colour color.Color) {
 	if faded, ok := colour.(color.NRGBA); ok {
 		colour = color.RGBA(faded)

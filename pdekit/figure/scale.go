@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -120,40 +121,52 @@ func linearTicks(low, high float64, most int) []plot.Tick {
 	}
 }
 
-// logTicks labels powers of ten. Under two decades, where those are too few, it labels 1, 2 and 5 times each,
+// logTicks labels powers of ten. Under two decades, where those are too few, it labels multiples of them,
 // and where even those are too few, even steps. The ends low and high are logarithms.
 func logTicks(low, high float64, most int) []plot.Tick {
-	stride := int(math.Ceil((high - low) / float64(most)))
-	between := high-low < 2
-	var ticks []plot.Tick
-	labelled := 0
-	for power := int(math.Floor(low)); float64(power) <= high; power++ {
-		for digit := 1.0; digit < 10; digit++ {
-			if at := float64(power) + math.Log10(digit); at < low || at > high || math.Abs(at) > 305 {
-				continue
+	if high-low >= 2 {
+		stride := int(math.Ceil((high - low) / float64(most)))
+		ticks, _ := digitTicks(low, high, func(digit float64, power int) (string, bool) {
+			if digit == 1 && power%stride == 0 {
+				return powerOfTen(power), true
 			}
-			tick := plot.Tick{Value: digit * math.Pow10(power)}
+			return "", stride == 1 || digit == 1 && stride <= 5
+		})
+		return ticks
+	}
+	for _, digits := range [][]float64{{1, 2, 5}, {1, 2, 3, 5, 7}} {
+		ticks, labelled := digitTicks(low, high, func(digit float64, power int) (string, bool) {
 			switch {
-			case between && digit != 1 && digit != 2 && digit != 5:
-			case between && low > -3 && high < 4:
-				tick.Label = decimal(tick.Value, power)
-			case between && digit != 1:
-				tick.Label = decimal(digit, 0) + "×" + powerOfTen(power)
-			case digit == 1 && power%stride == 0:
-				tick.Label = powerOfTen(power)
-			case stride > 1 && (digit != 1 || stride > 5):
-				continue
+			case !slices.Contains(digits, digit):
+				return "", true
+			case low > -3 && high < 4:
+				return decimal(digit*math.Pow10(power), power), true
+			case digit == 1:
+				return powerOfTen(power), true
 			}
-			if !tick.IsMinor() {
-				labelled++
-			}
-			ticks = append(ticks, tick)
+			return decimal(digit, 0) + "×" + powerOfTen(power), true
+		})
+		if labelled >= 3 {
+			return ticks
 		}
 	}
-	if between && labelled < 3 {
-		return linearTicks(math.Pow(10, low), math.Pow(10, high), most)
+	return linearTicks(math.Pow(10, low), math.Pow(10, high), most)
+}
+
+// digitTicks offers mark each digit × 10^power between two logarithms.
+func digitTicks(low, high float64, mark func(digit float64, power int) (label string, drawn bool)) (ticks []plot.Tick, labelled int) {
+	for power := max(-300, int(math.Floor(low))); float64(power) <= min(300, high); power++ {
+		for digit := 1.0; digit < 10; digit++ {
+			at := float64(power) + math.Log10(digit)
+			if label, drawn := mark(digit, power); drawn && at >= low && at <= high {
+				ticks = append(ticks, plot.Tick{Value: digit * math.Pow10(power), Label: label})
+				if label != "" {
+					labelled++
+				}
+			}
+		}
 	}
-	return ticks
+	return ticks, labelled
 }
 
 // decimal writes v down to the digit worth 10^power.

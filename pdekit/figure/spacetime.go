@@ -50,7 +50,7 @@ func SpaceTime(title string, t field.Trajectories, trajectory int) Figure {
 			}))
 		}
 	}
-	p.content, p.omitted = pic, counted(missing, "grey value", "the field")
+	p.content, p.omitted = pic, counted(missing, "value", "the field (grey)")
 	return single(p)
 }
 
