@@ -1,0 +1,105 @@
+//go:build goexperiment.simd
+
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/pdekit/lab/pdekit/backend/internal/kernel"
+)
+
+// copier returns a function that copies src into dst, which has the same dimensions.
+func copier(dst, src view) func() {
+	order := axesWhere(len(dst.dims), dst.varies)
+	slices.SortFunc(order, func(i, j int) int { return dst.strides[j] - dst.strides[i] })
+	loops := merge(pick(dst.dims, order), pick(dst.strides, order), pick(src.strides, order))
+	columns := loop{size: 1}
+	if last := len(loops) - 1; last >= 0 && loops[last].a == 1 {
+		loops, columns = loops[:last], loops[last]
+	}
+	rows := take(&loops, func(l loop) int { return l.b })
+	return func() {
+		each(loops, dst.offset, src.offset, func(to, from int) {
+			kernel.Copy(dst.data[to:], rows.a, src.data[from:], rows.b, columns.b, rows.size, columns.size)
+		})
+	}
+}
+
+// copied fills the new view dst from src. A copy that was made before is used again.
+func (c *compiler) copied(dst, src view) view {
+	order := axesWhere(len(dst.dims), dst.varies)
+	slices.SortFunc(order, func(i, j int) int { return dst.strides[j] - dst.strides[i] })
+	key := copyKey{src.array, src.offset, fmt.Sprint(merge(pick(dst.dims, order), pick(dst.strides, order), pick(src.strides, order)))}
+	if made, ok := c.copies[key]; ok {
+		dst.array = made
+		return dst
+	}
+	c.copies[key] = dst.array
+	c.emit(&step{name: "copy " + key.loops, reads: []*array{src.array}, writes: []*array{dst.array}, run: infallible(copier(dst, src))})
+	return dst
+}
+
+type copyKey struct {
+	from   *array
+	offset int
+	loops  string
+}
+
+// contiguous returns v, or a copy whose values are adjacent and in order.
+func (c *compiler) contiguous(v view) view {
+	if v.contiguous() {
+		return v
+	}
+	return c.copied(rowMajor(v.dims), v)
+}
+
+func (c *compiler) reshape(v view, dims []int) view {
+	r, ok := v.reshaped(dims)
+	if !ok {
+		r, _ = c.contiguous(v).reshaped(dims)
+	}
+	return r
+}
+
+func slice(v view, starts, steps, dims []int) view {
+	v.dims, v.strides = dims, slices.Clone(v.strides)
+	for axis, start := range starts {
+		v.offset += start * v.strides[axis]
+		if steps != nil {
+			v.strides[axis] *= steps[axis]
+		}
+	}
+	return v
+}
+
+func (c *compiler) concatenate(parts []view, axis int, dims []int) view {
+	out := rowMajor(dims)
+	var reads []*array
+	var copies []func()
+	starts := make([]int, len(dims))
+	for _, part := range parts {
+		reads, copies = append(reads, part.array), append(copies, copier(slice(out, starts, nil, part.dims), part))
+		starts[axis] += part.dims[axis]
+	}
+	c.emit(&step{name: fmt.Sprint("concatenate ", dims), reads: reads, writes: []*array{out.array}, run: infallible(func() {
+		for _, run := range copies {
+			run()
+		}
+	})})
+	return out
+}
+
+// gatherRows returns table[i] for each int32 i in indices, which are clamped to the table as GoMLX's are.
+func (c *compiler) gatherRows(table, indices view, dims []int) view {
+	table, indices = c.contiguous(table), c.contiguous(indices)
+	out, count, width := rowMajor(dims), product(indices.dims), product(table.dims[1:])
+	c.emit(&step{name: fmt.Sprint("gather ", dims), reads: []*array{table.array, indices.array}, writes: []*array{out.array}, run: infallible(func() {
+		for i, index := range unsafe.Slice((*int32)(unsafe.Pointer(&indices.data[indices.offset])), count) {
+			row := min(max(int(index), 0), table.dims[0]-1)
+			copy(out.data[i*width:][:width], table.data[table.offset+row*width:])
+		}
+	})})
+	return out
+}

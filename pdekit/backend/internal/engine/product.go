@@ -1,0 +1,123 @@
+//go:build goexperiment.simd
+
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/pdekit/lab/pdekit/backend/internal/kernel"
+)
+
+// panel is how many values of v a pass over a matrix may read, so that they stay in the second cache for all its rows.
+const panel = 1 << 15
+
+// compute emits the step that computes s. Unless ordered, the result has whichever layout is quickest to write.
+func (c *compiler) compute(s *sum, ordered bool) view {
+	p := s.plan(ordered)
+	outer := axesWhere(len(s.dims), func(axis int) bool {
+		return s.dims[axis] > 1 && !slices.Contains(p.columns, axis) && !slices.Contains(p.rows, axis)
+	})
+	out := rowMajor(s.dims)
+	if !ordered || !out.runs(p.columns) {
+		out = staggered(s.dims, slices.Concat(outer, p.rows), p.columns)
+	}
+	m := &matrices{out: out, outer: outer, product: kernel.Product{Rows: product(pick(s.dims, p.rows)), Columns: product(pick(s.dims, p.columns)), Stride: p.rowStride(out)}}
+	var reads []*array
+	for _, t := range p.terms {
+		if !t.v.runs(p.columns) {
+			t.v = c.copied(p.packed(t.v), t.v)
+		}
+		m.add(t, p.rowStride(t.s))
+		reads = append(reads, t.s.array, t.v.array)
+	}
+	name := fmt.Sprint("product ", pick(s.dims, outer), m.product.Rows, "×", m.product.Columns)
+	for _, t := range m.terms {
+		name += fmt.Sprintf(" +%d×%d", t.Runs, t.Steps)
+	}
+	c.emit(&step{name: name, reads: reads, writes: []*array{out.array}, run: infallible(m.run)})
+	return out
+}
+
+func (p plan) rowStride(v view) int {
+	if len(p.rows) == 0 {
+		return 0
+	}
+	return v.strides[p.rows[0]]
+}
+
+// matrices computes one matrix for each index of the outer axes.
+type matrices struct {
+	product kernel.Product
+	out     view
+	outer   []int
+	// terms are what the kernel reads, and sources the views that each comes from.
+	terms   []kernel.Term
+	sources []term
+}
+
+// add lays a term's summed axes onto the kernel's two loops. Any further axes make further terms.
+func (m *matrices) add(t term, sRow int) {
+	rank := len(m.out.dims)
+	loops := merge(t.s.dims[rank:], t.s.strides[rank:], t.v.strides[rank:])
+	steps := take(&loops, func(l loop) int {
+		if l.size >= 8 {
+			return l.a - 1<<40
+		}
+		return -l.size
+	})
+	runs := take(&loops, func(l loop) int { return -l.size })
+	each(loops, t.s.offset, t.v.offset, func(s, v int) {
+		t.s.offset, t.v.offset = s, v
+		m.sources = append(m.sources, t)
+		m.terms = append(m.terms, kernel.Term{
+			SRow: 4 * sRow, Steps: steps.size, SStep: 4 * steps.a, VStep: 4 * steps.b,
+			Runs: runs.size, SJump: 4 * (runs.a - steps.size*steps.a), VJump: 4 * (runs.b - steps.size*steps.b),
+		})
+	})
+}
+
+func (m *matrices) run() {
+	for i, t := range m.sources {
+		m.terms[i].S, m.terms[i].SOffset = unsafe.Pointer(&t.s.data[0]), 4*t.s.offset
+		m.terms[i].V, m.terms[i].VOffset = unsafe.Pointer(&t.v.data[0]), 4*t.v.offset
+	}
+	m.nest(m.outer, 0)
+}
+
+func (m *matrices) nest(axes []int, at int) {
+	if len(axes) == 0 {
+		m.matrix(m.out.data[at:])
+		return
+	}
+	axis, size := axes[0], m.out.dims[axes[0]]
+	advance := func(n int) {
+		for i := range m.terms {
+			m.terms[i].SOffset += 4 * n * m.sources[i].s.strides[axis]
+			m.terms[i].VOffset += 4 * n * m.sources[i].v.strides[axis]
+		}
+	}
+	for i := range size {
+		m.nest(axes[1:], at+i*m.out.strides[axis])
+		advance(1)
+	}
+	advance(-size)
+}
+
+// matrix computes one matrix. A single long sum, such as a weight's gradient, goes in passes over a few runs each.
+func (m *matrices) matrix(out []float32) {
+	t := &m.terms[0]
+	if len(m.terms) > 1 || t.Runs*t.Steps*m.product.Columns <= panel {
+		m.product.Run(out, m.terms, false)
+		return
+	}
+	whole, runs := *t, max(1, panel/(t.Steps*m.product.Columns))
+	for done := 0; done < whole.Runs; done += runs {
+		t.Runs = min(runs, whole.Runs-done)
+		m.product.Run(out, m.terms, done > 0)
+		t.SOffset += runs * (t.Steps*t.SStep + t.SJump)
+		t.VOffset += runs * (t.Steps*t.VStep + t.VJump)
+	}
+	*t = whole
+}

@@ -1,0 +1,64 @@
+//go:build goexperiment.simd
+
+package kernel
+
+import (
+	"simd"
+	"unsafe"
+)
+
+// portableTiles serve every CPU that has none in assembly.
+var portableTiles = []tiles{portable(4), portable(1)}
+
+func portable(rows int) tiles {
+	of := func(vectors int) tile {
+		return func(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool) {
+			portableTile(unsafe.Slice(terms, count), row, column, rows, vectors, out, outRow, add)
+		}
+	}
+	return tiles{rows, of(1), of(2)}
+}
+
+// portableTile always sums four rows by two vectors, repeating the first row if there is only one, and keeps what is asked for.
+func portableTile(terms []Term, row, column, rows, vectors int, out unsafe.Pointer, outRow int, add bool) {
+	var a0, a1, b0, b1, c0, c1, d0, d1 simd.Float32s
+	width := 4 * a0.Len()
+	for i := range terms {
+		t := &terms[i]
+		s, v, down := t.SOffset+row*t.SRow, t.VOffset+column, t.SRow*(rows/4)
+		for run := 0; run < t.Runs; run++ {
+			for step := 0; step < t.Steps; step++ {
+				v0, v1 := load(t.V, v), load(t.V, v+width)
+				a, b, c, d := splat(t.S, s), splat(t.S, s+down), splat(t.S, s+2*down), splat(t.S, s+3*down)
+				a0, a1, b0, b1 = a.MulAdd(v0, a0), a.MulAdd(v1, a1), b.MulAdd(v0, b0), b.MulAdd(v1, b1)
+				c0, c1, d0, d1 = c.MulAdd(v0, c0), c.MulAdd(v1, c1), d.MulAdd(v0, d0), d.MulAdd(v1, d1)
+				s, v = s+t.SStep, v+t.VStep
+			}
+			s, v = s+t.SJump, v+t.VJump
+		}
+	}
+	sums := [4][2]simd.Float32s{{a0, a1}, {b0, b1}, {c0, c1}, {d0, d1}}
+	for r := range rows {
+		for c := range vectors {
+			sum, at := sums[r][c], r*outRow+c*width
+			if add {
+				sum = sum.Add(load(out, at))
+			}
+			store(out, at, sum)
+		}
+	}
+}
+
+// load, splat and store reach the given number of bytes past p, with no bounds check.
+
+func load(p unsafe.Pointer, at int) simd.Float32s {
+	return simd.LoadFloat32s((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
+}
+
+func splat(p unsafe.Pointer, at int) simd.Float32s {
+	return simd.BroadcastFloat32s(*(*float32)(unsafe.Add(p, at)))
+}
+
+func store(p unsafe.Pointer, at int, v simd.Float32s) {
+	v.Store((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
+}

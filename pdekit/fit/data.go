@@ -1,0 +1,69 @@
+package fit
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/store"
+)
+
+// Data is a training set in the form that the trainer reads: float32, and in the model's units.
+type Data struct {
+	grid                field.Grid
+	units               objective.Units
+	trajectories, times int
+	// snapshots is [trajectory·time, channel, x].
+	snapshots []float32
+	coefs     []coef
+	key       store.Key
+}
+
+// coef is a named coefficient, with its value at each snapshot as a share of scale.
+type coef struct {
+	name     string
+	scale    float64
+	relative []float32
+}
+
+// NewData prepares a training set. The units come from [objective.Natural] or [objective.AsGiven].
+func NewData(train field.Trajectories, measure func(field.Trajectories) (objective.Units, error)) (*Data, error) {
+	if err := train.Validate(); err != nil {
+		return nil, err
+	}
+	if train.Channels != 1 {
+		return nil, fmt.Errorf("the data has %d channels, and pdekit trains on scalar fields: choose one", train.Channels)
+	}
+	units, err := measure(train)
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{grid: train.Grid, units: units, trajectories: train.Len(), times: len(train.Times), snapshots: make([]float32, len(train.Values))}
+	toModel(units, d.snapshots, train.Values)
+	parts := []store.Key{store.KeyOfValues(d.snapshots)}
+	for _, name := range slices.Sorted(maps.Keys(train.Coefs)) {
+		values := train.Coefs[name]
+		c := coef{name: name, scale: max(slices.Max(values), -slices.Min(values), math.SmallestNonzeroFloat64)}
+		for _, v := range values {
+			c.relative = append(c.relative, slices.Repeat([]float32{float32(v / c.scale)}, d.times)...)
+		}
+		d.coefs, parts = append(d.coefs, c), append(parts, store.KeyOfValues(c.relative))
+	}
+	d.key = store.KeyOf(fmt.Sprint("training set ", d.trajectories, d.times), parts...)
+	return d, nil
+}
+
+// Units returns the units that the model sees the data in.
+func (d *Data) Units() objective.Units { return d.units }
+
+// samples counts the snapshots that the given number of steps follow.
+func (d *Data) samples(steps int) int { return d.trajectories * (d.times - steps) }
+
+func toModel(units objective.Units, scaled []float32, values []float64) {
+	for i, v := range values {
+		scaled[i] = float32((v - units.Mean) / units.Deviation)
+	}
+}

@@ -1,0 +1,85 @@
+package fit
+
+import "math/rand/v2"
+
+// Each kind of draw has a random stream of its own, so that runs with one seed share whichever draws they both make.
+const (
+	streamOrder = iota + 1
+	streamMask
+	streamNoise
+)
+
+// feed makes one member's random draws. They are made on the host, and so are the same on every backend.
+type feed struct {
+	Settings
+	data         *Data
+	order, noise *rand.Rand
+	// samples holds the first snapshot of each sample, and next is how many of them this pass has used.
+	samples []int32
+	next    int
+}
+
+func newFeed(s Settings, d *Data) *feed {
+	f := &feed{Settings: s, data: d, order: rand.New(rand.NewPCG(s.Seed, streamOrder)), noise: rand.New(rand.NewPCG(s.Seed, streamNoise))}
+	for snapshot := range d.trajectories * d.times {
+		if snapshot%d.times+s.Steps < d.times {
+			f.samples = append(f.samples, int32(snapshot))
+		}
+	}
+	return f
+}
+
+// sample returns the first snapshot of the next sample. Each pass over the data has a new order.
+func (f *feed) sample() int32 {
+	if f.next %= len(f.samples); f.next == 0 {
+		f.order.Shuffle(len(f.samples), func(i, j int) { f.samples[i], f.samples[j] = f.samples[j], f.samples[i] })
+	}
+	f.next++
+	return f.samples[f.next-1]
+}
+
+// mask fills [snapshot, x] with the weights of the observed points.
+func (f *feed) mask(weights []float32) {
+	rng, points := rand.New(rand.NewPCG(f.Seed, streamMask)), make([]int, f.data.grid.N)
+	for i := range points {
+		points[i] = i
+	}
+	observed := f.observed(len(points))
+	for row := 0; row < len(weights); row += len(points) {
+		for i := range observed {
+			j := i + rng.IntN(len(points)-i)
+			points[i], points[j] = points[j], points[i]
+			weights[row+points[i]] = float32(len(points)) / float32(observed)
+		}
+	}
+}
+
+// draws holds the draws of some updates of a stack.
+type draws struct {
+	// rows is [update, table, member, batch]. It indexes the input, then each step's target and mask.
+	rows []int32
+	// knobs is [update, member, knob], and noise is [update, member, batch, x].
+	knobs, noise []float32
+}
+
+// fill makes the draws of one update, in the given slot of d.
+func (d draws) fill(feeds []*feed, slot, update int) {
+	for m, f := range feeds {
+		snapshots, table := f.data.trajectories*f.data.times, len(feeds)*f.Batch
+		rows := d.rows[slot*(1+2*f.Steps)*table+m*f.Batch:]
+		for b := range f.Batch {
+			rows[b] = f.sample()
+			for k := range f.Steps {
+				target := rows[b] + int32(k+1)
+				rows[b+(1+2*k)*table], rows[b+(2+2*k)*table] = target, target+int32(m*snapshots)
+			}
+		}
+		values, member := f.knobs(update), slot*len(feeds)+m
+		copy(d.knobs[member*knobs:], values[:])
+		if size := f.Batch * f.data.grid.N; d.noise != nil {
+			for i := range size {
+				d.noise[member*size+i] = float32(f.Noise * f.noise.NormFloat64())
+			}
+		}
+	}
+}

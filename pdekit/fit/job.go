@@ -1,0 +1,96 @@
+package fit
+
+import (
+	"fmt"
+
+	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/store"
+	"github.com/pdekit/lab/pdekit/surrogate"
+)
+
+// version stands in every key for what the traced graph does not show: the schedule, the draws of masks, batches and
+// noise, and the arithmetic of the kernels. Raise it when a change to any of them changes a result.
+const version = 1
+
+// Job is one run, ready to train.
+type Job struct {
+	// Settings have their defaults filled in.
+	Settings Settings
+	// Key identifies everything that decides the trained weights.
+	Key     store.Key
+	program *program
+}
+
+// program is what the jobs that can be stacked have in common.
+type program struct {
+	backend backend.Backend
+	data    *Data
+	layout  *surrogate.Layout
+	penalty objective.Loss
+	form
+	// update and predict identify the two graphs.
+	update, predict store.Key
+}
+
+// form is the part of the settings that shapes the graph.
+type form struct {
+	batch, steps        int
+	stopGradient, noisy bool
+}
+
+// Jobs returns a job for each of the settings. Each minimises [objective.Data] plus its Weight times penalty, which may be nil.
+func Jobs(b backend.Backend, data *Data, model surrogate.Model, penalty objective.Loss, settings ...Settings) ([]Job, error) {
+	layout, err := surrogate.Trace(b, model, 1, data.grid.N)
+	if err != nil {
+		return nil, err
+	}
+	shared := program{backend: b, data: data, layout: layout, penalty: penalty}
+	if shared.predict, err = b.Digest(shared.buildPredict); err != nil {
+		return nil, fmt.Errorf("the model cannot be built: %w", err)
+	}
+	programs, starts := map[form]*program{}, map[uint64]store.Key{}
+	jobs := make([]Job, len(settings))
+	for i, s := range settings {
+		if s, err = s.complete(data); err != nil {
+			return nil, err
+		}
+		f := form{s.Batch, s.Steps, s.StopGradient, s.Noise > 0}
+		if programs[f] == nil {
+			p := shared
+			p.form = f
+			if p.update, err = b.Digest(p.buildUpdates(1, 1)); err != nil {
+				return nil, fmt.Errorf("the loss cannot be built: %w", err)
+			}
+			programs[f] = &p
+		}
+		if _, ok := starts[s.Seed]; !ok {
+			initial, err := layout.Initial(s.Seed)
+			if err != nil {
+				return nil, err
+			}
+			starts[s.Seed] = store.KeyOfValues(initial)
+		}
+		jobs[i] = Job{Settings: s, program: programs[f]}
+		jobs[i].Key = store.KeyOf(fmt.Sprintf("run %+v", s), jobs[i].Stack(), starts[s.Seed])
+	}
+	return jobs, nil
+}
+
+// Stack is the same for the jobs that [Train] can take together.
+func (j Job) Stack() store.Key {
+	p := j.program
+	return store.KeyOf(fmt.Sprint("trainer ", version, p.backend.Info.Name, p.backend.Info.Instructions, j.Settings.Updates), p.update, p.data.key)
+}
+
+// ModelKey identifies the function that the trained job computes, from a state in the data's units to the next.
+func (j Job) ModelKey() store.Key {
+	units := j.program.data.units
+	return store.KeyOf(fmt.Sprint("model ", units.Mean, units.Deviation), j.Key, j.program.predict)
+}
+
+// Stacks says whether the job is better trained with others than alone on a core.
+func (j Job) Stacks() bool { return j.program.backend.Info.Accelerator && !j.program.layout.Alone }
+
+// Notes say where the model departs from what was asked for.
+func (j Job) Notes() []string { return j.program.layout.Notes }

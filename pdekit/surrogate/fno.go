@@ -1,0 +1,31 @@
+package surrogate
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gomlx/gomlx/core/graph"
+)
+
+// FNO is a Fourier neural operator in residual form: u + head(blocks(lift(u))). It has no coordinate channel,
+// so it commutes with shifts of the grid. The zero value has width 32, 16 modes and 3 blocks.
+type FNO struct {
+	Width int
+	// Modes keeps the wavenumbers 0 to Modes−1.
+	Modes int
+	Depth int
+}
+
+// Predict implements [Model].
+func (f FNO) Predict(w Weights, u *graph.Node) *graph.Node {
+	width, modes, depth := cmp.Or(f.Width, 32), cmp.Or(f.Modes, 16), cmp.Or(f.Depth, 3)
+	if depth < 1 {
+		panic(fmt.Errorf("an FNO needs a depth of at least 1, not %d", depth))
+	}
+	h := LiftedBlock(w.In("lift"), w.In("block0"), u, width, modes)
+	for i := 1; i < depth; i++ {
+		h = Block(w.In("block%d", i), h, modes)
+	}
+	h = GELU(Pointwise(w.In("hidden"), h, width))
+	return graph.Add(u, Readout(w.In("readout"), h, channels(u)))
+}

@@ -1,0 +1,88 @@
+package surrogate
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/ml/layers/activation"
+
+	"github.com/pdekit/lab/pdekit/spectral"
+)
+
+// GELU is the tanh form of the Gaussian error linear unit.
+func GELU(h *graph.Node) *graph.Node { return activation.GeluApproximate(h) }
+
+// Pointwise maps the channels of h to out channels by the same affine map at every point.
+// Its matrix starts normal with variance 1/channels, and its bias at zero.
+func Pointwise(w Weights, h *graph.Node, out int) *graph.Node {
+	return newAffine(w, channels(h), out).apply(h)
+}
+
+// Readout is [Pointwise] starting at zero, so that a model which adds it to its input starts by doing nothing.
+func Readout(w Weights, h *graph.Node, out int) *graph.Node {
+	return affine{w.Param("matrix", 0, channels(h), out), w.Param("bias", 0, out)}.apply(h)
+}
+
+// Spectral multiplies each of the wavenumbers 0 to modes−1 by a complex matrix of its own, and drops the others.
+// A grid with fewer bins uses those that it has. The real and imaginary parts start normal with deviation 1/(channels·out).
+func Spectral(w Weights, h *graph.Node, out, modes int) *graph.Node {
+	re, im := spectralWeights(w, h, channels(h), out, modes)
+	return spectral.Convolve(h, re, im)
+}
+
+// Block is GELU(Spectral(h) + Pointwise(h)), with as many channels as h.
+func Block(w Weights, h *graph.Node, modes int) *graph.Node {
+	return GELU(graph.Add(Spectral(w.In("spectral"), h, channels(h), modes), Pointwise(w.In("pointwise"), h, channels(h))))
+}
+
+// LiftedBlock is Block(w, Pointwise(lift, u, width), modes), with the same parameters and far less arithmetic.
+// The lift is linear in u and a constant channel, so it is folded into the block's weights and never applied to the batch.
+func LiftedBlock(lift, w Weights, u *graph.Node, width, modes int) *graph.Node {
+	dims := u.Shape().Dimensions
+	up := newAffine(lift, channels(u), width)
+	matrix := graph.Concatenate([]*graph.Node{up.matrix, graph.InsertAxes(up.bias, 1)}, 1)
+	u = graph.Concatenate([]*graph.Node{u, graph.Ones(u.Graph(), shapes.Make(u.DType(), dims[0], dims[1], 1, dims[3]))}, 2)
+
+	re, im := spectralWeights(w.In("spectral"), u, width, width, modes)
+	fold := func(part *graph.Node) *graph.Node {
+		return graph.Transpose(graph.Einsum("mcw,mkwo->mcko", matrix, part), 1, 2)
+	}
+	local := newAffine(w.In("pointwise"), width, width)
+	local.matrix = graph.Einsum("mcw,mwo->mco", matrix, local.matrix)
+	return GELU(graph.Add(spectral.Convolve(u, fold(re), fold(im)), local.apply(u)))
+}
+
+func channels(h *graph.Node) int {
+	if h.Rank() != 4 {
+		panic(fmt.Errorf("a layer takes [member, batch, channel, x], and was given %s", h.Shape()))
+	}
+	return h.Shape().Dim(2)
+}
+
+// affine has a matrix [member, in, out] and a bias [member, out].
+type affine struct{ matrix, bias *graph.Node }
+
+func newAffine(w Weights, in, out int) affine {
+	return affine{w.Param("matrix", 1/math.Sqrt(float64(in)), in, out), w.Param("bias", 0, out)}
+}
+
+func (a affine) apply(h *graph.Node) *graph.Node {
+	product := graph.Transpose(graph.DotGeneral(a.matrix, []int{1}, []int{0}, h, []int{2}, []int{0}), 1, 2)
+	return graph.Add(product, graph.Reshape(a.bias, a.bias.Shape().Dim(0), 1, a.bias.Shape().Dim(1), 1))
+}
+
+// spectralWeights returns two parameters [member, mode, in, out], cut to the bins that the grid of h has.
+func spectralWeights(w Weights, h *graph.Node, in, out, modes int) (re, im *graph.Node) {
+	points := h.Shape().Dim(-1)
+	part := func(name string) *graph.Node {
+		p := w.Param(name, 1/float64(in*out), modes, in, out)
+		if bins := points/2 + 1; modes > bins {
+			w.note(fmt.Sprintf("A grid of %d points has %d Fourier modes, so the model uses those and not %d.", points, bins, modes))
+			return graph.SliceAxis(p, 1, graph.AxisRange(0, bins))
+		}
+		return p
+	}
+	return part("real"), part("imaginary")
+}
