@@ -3,6 +3,7 @@ package jupyter
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -73,18 +74,16 @@ func writeLabConfig(configDir, dir string) error {
 		"MultiKernelManager": {"default_kernel_name": kernel.Name},
 		// Past the default limit, Jupyter drops a cell's output.
 		"ZMQChannelsWebsocketConnection": {"iopub_msg_rate_limit": 0},
-		"LabApp": {
-			"default_url": page,
-			// Each of these would otherwise reach for the network.
-			"news_url":                nil,
-			"check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-			"extension_manager":       "readonly",
-		},
+		"LabApp":                         {"default_url": page, "extension_manager": "readonly"},
 	})
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(configDir, "jupyter_server_config.json"), config, 0o600)
+	const noNews = `{"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}`
+	return errors.Join(
+		os.WriteFile(filepath.Join(configDir, "jupyter_server_config.json"), config, 0o600),
+		os.Mkdir(filepath.Join(configDir, "labconfig"), 0o700),
+		os.WriteFile(filepath.Join(configDir, "labconfig", "page_config.json"), []byte(noNews), 0o600))
 }
 
 // firstPage returns the address that opens the first notebook in dir, or the launcher if it has none.

@@ -93,7 +93,11 @@ type spec struct {
 func (c Checkout) spec(goroot, tags string) spec {
 	literal := strings.NewReplacer("$", "$$").Replace // Jupyter expands variables in Env.
 	return spec{
-		Argv:          []string{filepath.Join(c.binDir(), "gonb"), "--kernel", "{connection_file}", "-go_work=" + c.Root, "-raw_error"},
+		Argv: []string{
+			filepath.Join(c.binDir(), "gonb"), "--kernel", "{connection_file}", "-go_work=" + c.Root, "-raw_error",
+			// GoNB's routine log is full of mock errors and stack traces. Only fatal errors reach the terminal.
+			"-logtostderr=false", "-stderrthreshold=FATAL", "-log_file=" + os.DevNull, "-extra_log=" + os.DevNull,
+		},
 		DisplayName:   "Go (pdekit)",
 		Language:      "go",
 		InterruptMode: "message",

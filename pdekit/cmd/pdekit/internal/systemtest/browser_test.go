@@ -4,7 +4,6 @@
 package systemtest
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,6 +27,16 @@ func check(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// eventually reports whether ready returned true before patience ran out.
+func eventually(ready func() bool) bool {
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(100 * time.Millisecond) {
+		if ready() {
+			return true
+		}
+	}
+	return false
 }
 
 // buildPdekit returns the path of the program as users build it.
@@ -74,24 +83,18 @@ func newTab(t *testing.T) tab {
 // await returns once the JavaScript function returns true.
 func (b tab) await(what, function string, args ...any) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.t.Context(), patience)
-	defer cancel()
-	for {
-		result, err := b.Context(ctx).Eval(function, args...)
-		if err == nil && result.Value.Bool() {
-			return
-		}
-		if ctx.Err() != nil {
-			b.t.Fatalf("gave up waiting for %s. The page reads:\n%s", what, b.text(`() => document.body.innerText`))
-		}
-		time.Sleep(100 * time.Millisecond)
+	if !eventually(func() bool {
+		result, err := b.Timeout(patience).Eval(function, args...)
+		return err == nil && result.Value.Bool()
+	}) {
+		b.t.Fatalf("gave up waiting for %s. The page reads:\n%s", what, b.text(`() => document.body.innerText`))
 	}
 }
 
 // text returns the result of a JavaScript function as a string.
 func (b tab) text(function string, args ...any) string {
 	b.t.Helper()
-	result, err := b.Eval(function, args...)
+	result, err := b.Timeout(patience).Eval(function, args...)
 	check(b.t, err)
 	return result.Value.String()
 }

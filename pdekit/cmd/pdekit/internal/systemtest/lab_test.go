@@ -132,8 +132,13 @@ func TestTourInJupyterLab(t *testing.T) {
 
 	address := startLab(t, dir)
 	server, _, _ := strings.Cut(address, "/lab")
-	response, err := http.Get(server + "/api/contents")
-	check(t, err)
+	var response *http.Response
+	if !eventually(func() bool { // Jupyter prints its address just before it listens.
+		response, err = http.Get(server + "/api/contents")
+		return err == nil
+	}) {
+		t.Fatal(err)
+	}
 	check(t, response.Body.Close())
 	if response.StatusCode != http.StatusForbidden {
 		t.Errorf("without the token the server answers %s", response.Status)
@@ -141,7 +146,7 @@ func TestTourInJupyterLab(t *testing.T) {
 
 	b := newTab(t)
 	check(t, b.Navigate(address))
-	b.await("the tour and its kernel", `() => `+panel+`.title.label == "01-tour.ipynb" && `+panel+`.sessionContext.session.kernel.status == "idle"`)
+	b.await("the tour and its kernel", `() => `+panel+`.title.label == "01-tour.ipynb" && `+panel+`.sessionContext.session.kernel.connectionStatus == "connected"`)
 	b.command("notebook:run-all-cells")
 	for i, c := range cells {
 		if c.Type == "code" {
