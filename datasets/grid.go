@@ -51,12 +51,13 @@ func (c contents) grid(t field.Trajectories, period float64) (field.Grid, []stri
 	return grid, notes, nil
 }
 
-// singleRounding is how far float32 may have moved the coordinates. It is zero if they hold more than float32 can.
+// singleRounding is how far float32 may have moved the coordinates. It is zero if they hold more than float32 can,
+// and at most a twentieth of a cell, so that a distant origin hides no missing point.
 func singleRounding(x []float64) float64 {
 	if slices.ContainsFunc(x, func(v float64) bool { return float64(float32(v)) != v }) {
 		return 0
 	}
-	return 0x1p-23 * largest(x)
+	return min(0x1p-23*largest(x), (x[len(x)-1]-x[0])/float64(20*len(x)))
 }
 
 // checkEven allows each point a thousandth of a cell, for coordinates that were once printed.

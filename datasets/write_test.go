@@ -1,0 +1,57 @@
+package datasets
+
+import (
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/pdekit/lab/pdekit/field"
+)
+
+func TestWrittenFilesReadBack(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out.npz")
+	rapid.Check(t, func(t *rapid.T) {
+		count, times, points := rapid.IntRange(1, 5).Draw(t, "count"), rapid.IntRange(2, 5).Draw(t, "times"), rapid.IntRange(4, 5).Draw(t, "points")
+		want := field.NewTrajectories(field.Grid{N: points, Period: 3, Origin: -1}, evenTimes(times, 0.1), count)
+		want.Values = rapid.SliceOfN(rapid.Float64(), len(want.Values), len(want.Values)).Draw(t, "values")
+		want.Coefs = map[string][]float64{"nu": want.Values[:count]}
+		if err := WriteNPZ(path, want); err != nil {
+			t.Fatal(err)
+		}
+		got, err := Open(path, Options{})
+		if err != nil || !slices.Equal(got.Values, want.Values) || !slices.Equal(got.Times, want.Times) || !maps.EqualFunc(got.Coefs, want.Coefs, slices.Equal) ||
+			got.Grid.N != points || got.Grid.Origin != -1 || math.Abs(got.Grid.Period-3) > 1e-15 {
+			t.Fatalf("got %+v, %v", got.Trajectories, err)
+		}
+	})
+}
+
+func TestFailedWritesAndChecksChangeNothing(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "out.npz")
+	if err := os.WriteFile(path, []byte("earlier"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := CheckWritable(path); err != nil {
+		t.Error(err)
+	}
+	wantError(t, CheckWritable(filepath.Join(folder, "absent", "out.npz")), "no such file", "choose a folder")
+	wantError(t, CheckWritable(folder), "not a plain file")
+
+	data := field.NewTrajectories(field.Circle(4), []float64{0, 1}, 1)
+	data.Coefs = map[string][]float64{string(make([]byte, 1<<16)): {1}} // fails once u has been written
+	wantError(t, WriteNPZ(path, data), "too long")
+
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if content, err := os.ReadFile(path); err != nil || string(content) != "earlier" || len(entries) != 1 {
+		t.Errorf("the folder holds %v, and the file %q: %v", entries, content, err)
+	}
+}
