@@ -72,6 +72,8 @@ func writeLabConfig(configDir, dir string) error {
 	config, err := json.Marshal(map[string]map[string]any{
 		"ServerApp":          {"root_dir": dir, "ip": "127.0.0.1", "allow_root": true},
 		"MultiKernelManager": {"default_kernel_name": kernel.Name},
+		// Otherwise JupyterLab calls GoNB's state unknown until a cell has run.
+		"MappingKernelManager": {"untracked_message_types": []string{}},
 		// Past the default limit, Jupyter drops a cell's output.
 		"ZMQChannelsWebsocketConnection": {"iopub_msg_rate_limit": 0},
 		"LabApp":                         {"default_url": page, "extension_manager": "readonly"},

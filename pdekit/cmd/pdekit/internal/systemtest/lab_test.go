@@ -146,7 +146,7 @@ func TestTourInJupyterLab(t *testing.T) {
 
 	b := newTab(t)
 	check(t, b.Navigate(address))
-	b.await("the tour and its kernel", `() => `+panel+`.title.label == "01-tour.ipynb" && `+panel+`.sessionContext.session.kernel.connectionStatus == "connected"`)
+	b.await("the tour and its kernel", `() => `+panel+`.title.label == "01-tour.ipynb" && `+panel+`.sessionContext.session.kernel.status == "idle"`)
 	b.command("notebook:run-all-cells")
 	for i, c := range cells {
 		if c.Type == "code" {
