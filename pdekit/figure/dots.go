@@ -103,7 +103,7 @@ func (dots dotChart) build(on *plot.Plot, p panel, size vg.Point, colours palett
 		labels = max(labels, on.Y.Tick.Label.Width(rows[i].Label))
 	}
 	x := p.values.padded(0.08)
-	ticks := x.ticks(size.X-labels, xLabelRoom)
+	ticks := x.xTicks(size.X - max(labels+gap, yAxisWidth))
 	on.X.Tick.Marker, on.Y.Tick.Marker = ticks, rows
 	on.Add(painter(func(c draw.Canvas) {
 		guides(c, ticks, nil)

@@ -252,7 +252,7 @@ func TestAnyNumbersDrawOrAreCounted(t *testing.T) {
 		}
 		for _, e := range parse(t, figure.Row(lines, dots, picture)).elements {
 			xs, ys := e.points(t)
-			if slices.ContainsFunc(slices.Concat(xs, ys), func(v float64) bool { return !(v >= 0 && v < 800) }) || math.IsNaN(e.x+e.y) {
+			if slices.ContainsFunc(slices.Concat(xs, ys), func(v float64) bool { return v < 0 || v > 800 || math.IsNaN(v) }) || math.IsNaN(e.x+e.y) {
 				t.Fatalf("%+v is off the page", e)
 			}
 		}

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 
@@ -14,6 +15,8 @@ import (
 const (
 	margin = 8
 	gap    = 12
+	// yAxisWidth is about what a y axis takes with its labels.
+	yAxisWidth = 56
 )
 
 // page is a figure laid out: rows of panels, each with its legend under it, then a legend that all share, then the footer.
@@ -97,9 +100,11 @@ func (pg page) draw(on vg.CanvasSizer) {
 	tiles := draw.Tiles{Rows: len(pg.plots), Cols: len(pg.plots[0]), PadX: gap, PadY: gap}
 	var down vg.Length
 	for r, cells := range plot.Align(pg.plots, tiles, c) {
+		cells = cells[:len(pg.legends[r])]
+		top := slices.MaxFunc(cells, func(a, b draw.Canvas) int { return cmp.Compare(a.Max.Y, b.Max.Y) }).Max.Y - down
 		for i, l := range pg.legends[r] {
 			cell := draw.Crop(cells[i], 0, 0, -down, -down)
-			data := drawPlot(pg.plots[r][i], cell)
+			data := drawPlot(pg.plots[r][i], cell, top)
 			l.draw(c, vg.Point{X: centredWithin(tiles.At(c, i, r), data.Center().X, l.width()), Y: cell.Min.Y})
 		}
 		down += tallest(pg.legends[r])
@@ -107,11 +112,11 @@ func (pg page) draw(on vg.CanvasSizer) {
 	pg.shared.draw(c, vg.Point{X: c.Center().X, Y: c.Min.Y - down})
 }
 
-// drawPlot centres the title over the data area, which it returns. gonum/plot would count the y labels in.
-func drawPlot(p *plot.Plot, cell draw.Canvas) draw.Canvas {
+// drawPlot hangs the title from its row's top, centred over the data area, which it returns. gonum/plot would count the y labels in.
+func drawPlot(p *plot.Plot, cell draw.Canvas, top vg.Length) draw.Canvas {
 	data, untitled := p.DataCanvas(cell), *p
 	if title, style := p.Title.Text, p.Title.TextStyle; title != "" {
-		top := cell.Max.Y + style.FontExtents().Descent
+		top += style.FontExtents().Descent
 		cell.FillText(style, vg.Point{X: centredWithin(cell, data.Center().X, style.Width(title)), Y: top}, title)
 		cell.Max.Y -= style.Height(title) + p.Title.Padding
 		untitled.Title.Text = ""

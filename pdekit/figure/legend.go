@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -27,8 +26,6 @@ type legend struct {
 	widths  []vg.Length // of each column
 }
 
-var legendStyle = textStyle(smallText, text.XLeft, text.YBottom)
-
 // newLegend takes as few rows as fit the width, and fills them evenly.
 func newLegend(entries []legendEntry, width vg.Length) legend {
 	l := legend{entries: slices.Clone(entries[:min(len(entries), maxLegendEntries)])}
@@ -36,13 +33,13 @@ func newLegend(entries []legendEntry, width vg.Length) legend {
 		l.entries = append(l.entries, legendEntry{name: fmt.Sprintf("and %d more", more)})
 	}
 	for i, e := range l.entries {
-		l.entries[i].name = wrap(e.name, legendStyle, width-legendTextStart, 1)
+		l.entries[i].name = wrap(e.name, labelStyle, width-legendTextStart, 1)
 	}
 	for rows := 1; rows <= len(l.entries); rows++ {
 		l.widths = make([]vg.Length, (len(l.entries)+rows-1)/rows)
 		for i, e := range l.entries {
 			column := i % len(l.widths)
-			l.widths[column] = max(l.widths[column], legendTextStart+legendStyle.Width(e.name))
+			l.widths[column] = max(l.widths[column], legendTextStart+labelStyle.Width(e.name))
 		}
 		if l.width() <= width {
 			break
@@ -80,7 +77,7 @@ func (l legend) draw(c draw.Canvas, top vg.Point) {
 		if e.pen.marked {
 			e.pen.mark(c, left.Add(vg.Point{X: legendSample / 2}), markerRadius)
 		}
-		c.FillText(legendStyle, at.Add(vg.Point{X: legendTextStart}), e.name)
+		c.FillText(labelStyle, at.Add(vg.Point{X: legendTextStart}), e.name)
 		at.X += l.widths[column] + gap
 	}
 }

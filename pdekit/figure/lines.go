@@ -103,7 +103,7 @@ func (lineChart) height(usual vg.Length) vg.Length { return usual }
 
 func (l lineChart) build(on *plot.Plot, p panel, size vg.Point, colours palette) (entries []legendEntry) {
 	x, y := l.x.padded(0.04), p.values.padded(0.06)
-	xTicks, yTicks := x.ticks(size.X, xLabelRoom), y.ticks(size.Y, yLabelRoom)
+	xTicks, yTicks := x.xTicks(size.X-yAxisWidth), y.yTicks(size.Y)
 	on.X.Tick.Marker, on.Y.Tick.Marker = xTicks, yTicks
 	curves := make([]curve, len(l.series))
 	for i, s := range l.series {

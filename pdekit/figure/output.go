@@ -20,7 +20,7 @@ const pngDPI = 300
 
 // svgRepairs adjusts gonum/plot's markup. Each pattern holds a character that it escapes in text, so none can match a user's.
 var svgRepairs = strings.NewReplacer(
-	`<svg `, `<svg xml:space="preserve" style="max-width:100%;height:auto" stroke-linejoin="round" `,
+	`<svg `, `<svg text-rendering="geometricPrecision" style="max-width:100%;height:auto" stroke-linejoin="round" `,
 	`"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`, // these share their widths
 	`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
 )

@@ -74,15 +74,27 @@ func (e extent) place(v float64) float64 {
 	return min(1, max(0, (e.coordinate(v)-e.low)/(e.high-e.low)))
 }
 
-// The room that a tick label needs along each axis, in points.
-const (
-	xLabelRoom = 52
-	yLabelRoom = 32
-)
+// yTicks returns the ticks of an upright axis in a panel of this height.
+func (e extent) yTicks(height vg.Length) plot.ConstantTicks { return e.ticks(int(height / 32)) }
 
-// ticks returns the axis's ticks, placed from 0 to 1, with labels that each have about the given room.
-func (e extent) ticks(length, room vg.Length) plot.ConstantTicks {
-	most := min(8, max(4, int(length/room)))
+// xTicks returns the ticks of a level axis of about this length. A label that would touch the one before it is left out.
+func (e extent) xTicks(length vg.Length) plot.ConstantTicks {
+	ticks := e.ticks(int(length / 44))
+	free := vg.Length(math.Inf(-1))
+	for i, tick := range ticks {
+		centre, half := vg.Length(tick.Value)*length, labelStyle.Width(tick.Label)/2+1
+		if centre-half < free {
+			ticks[i].Label = ""
+		} else if !tick.IsMinor() {
+			free = centre + half
+		}
+	}
+	return ticks
+}
+
+// ticks returns the axis's ticks, placed from 0 to 1, with up to about most labels.
+func (e extent) ticks(most int) plot.ConstantTicks {
+	most = min(8, max(4, most))
 	var ticks []plot.Tick
 	if e.log {
 		ticks = logTicks(e.low, e.high, most)
@@ -102,7 +114,7 @@ func linearTicks(low, high float64, most int) []plot.Tick {
 		for _, digit := range []float64{1, 2, 5} {
 			step := digit * math.Pow10(power)
 			first, last := math.Ceil(low/step-slack), math.Floor(high/step+slack)
-			if !(last-first <= float64(most)) {
+			if last-first > float64(most) {
 				continue
 			}
 			size := int(math.Floor(math.Log10(max(-first, last, 1)*step) + slack))

@@ -24,7 +24,7 @@ func TestTickLabels(t *testing.T) {
 		{false, 0, 2 * math.Pi, "0 2 4 6"},
 	} {
 		var labels []string
-		for _, tick := range (extent{log: c.log}).with(c.low, c.high).ticks(5, 1) {
+		for _, tick := range (extent{log: c.log}).with(c.low, c.high).ticks(5) {
 			if !tick.IsMinor() {
 				labels = append(labels, tick.Label)
 			}
@@ -32,6 +32,16 @@ func TestTickLabels(t *testing.T) {
 		if got := strings.Join(labels, " "); got != c.want {
 			t.Errorf("%g to %g: got %s, want %s", c.low, c.high, got, c.want)
 		}
+	}
+}
+
+func TestCrowdedLabelsAreLeftOut(t *testing.T) {
+	var labels []string
+	for _, tick := range (extent{}).with(1.01e-5, 1.05e-5).xTicks(140) {
+		labels = append(labels, tick.Label)
+	}
+	if got, want := strings.Join(labels, "|"), "1.01×10⁻⁵||1.03×10⁻⁵||1.05×10⁻⁵"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -43,7 +53,7 @@ func TestEveryAxisHasTrueLabels(t *testing.T) {
 		high := low * (1 + math.Pow(10, rapid.Float64Range(-12, 30).Draw(t, "span")))
 		axis := extent{log: rapid.Bool().Draw(t, "log")}.with(low, high).padded(0.05)
 		labelled := 0
-		for _, tick := range axis.ticks(1, 1) {
+		for _, tick := range axis.ticks(4) {
 			if tick.IsMinor() {
 				continue
 			}

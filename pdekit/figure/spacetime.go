@@ -9,7 +9,6 @@ import (
 	"sort"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -112,10 +111,10 @@ func (p picture) build(on *plot.Plot, pn panel, size vg.Point, _ palette) []lege
 		values.low, values.high, colours = -reach, reach, diverging
 	}
 	values = values.padded(0)
-	on.X.Tick.Marker, on.Y.Tick.Marker = p.x.ticks(size.X, xLabelRoom), p.t.ticks(size.Y, yLabelRoom)
+	on.X.Tick.Marker, on.Y.Tick.Marker = p.x.xTicks(size.X-1.5*yAxisWidth), p.t.yTicks(size.Y)
 	on.Add(
 		painter(func(c draw.Canvas) { drawFramed(c, raster(p.pixels, pictureWidth, values, colours)) }),
-		colourBar{ticks: values.ticks(size.Y, yLabelRoom), colours: colours},
+		colourBar{ticks: values.yTicks(size.Y), colours: colours},
 	)
 	return nil
 }
@@ -147,13 +146,11 @@ type colourBar struct {
 	colours ramp
 }
 
-var barStyle = textStyle(smallText, text.XLeft, text.YBottom)
-
 // GlyphBoxes implements plot.GlyphBoxer, and makes the plot leave room for the bar.
 func (b colourBar) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
 	var labels vg.Length
 	for _, tick := range b.ticks {
-		labels = max(labels, barStyle.Width(tick.Label))
+		labels = max(labels, labelStyle.Width(tick.Label))
 	}
 	return []plot.GlyphBox{{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: barGap + barWidth + 5 + labels, Y: smallText / 2}}}}
 }
@@ -170,6 +167,6 @@ func (b colourBar) Plot(c draw.Canvas, _ *plot.Plot) {
 	for _, tick := range b.ticks {
 		y := c.Y(tick.Value)
 		c.StrokeLine2(frameLine, c.Max.X, y, c.Max.X+3, y)
-		c.FillText(barStyle, vg.Point{X: c.Max.X + 5, Y: y - smallText/3}, tick.Label)
+		c.FillText(labelStyle, vg.Point{X: c.Max.X + 5, Y: y - smallText/3}, tick.Label)
 	}
 }

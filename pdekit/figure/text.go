@@ -20,8 +20,10 @@ const (
 	unscripted   = "0123456789+−=()nxtijkr"
 )
 
+var labelStyle = textStyle(smallText, text.XLeft, text.YBottom)
+
 var footerStyle = func() text.Style {
-	style := textStyle(smallText, text.XLeft, text.YBottom)
+	style := labelStyle
 	style.Color = rgb(0x555555)
 	return style
 }()
@@ -89,8 +91,9 @@ func (t typesetter) Draw(c vg.Canvas, txt string, style text.Style, at vg.Point)
 		x := at.X + vg.Length(style.XAlign)*style.Width(line)
 		y := bottom + vg.Length(len(lines)-1-i)*style.FontExtents().Height
 		for _, r := range t.runs(line, style.Font) {
-			c.FillString(r.face, vg.Point{X: x, Y: y + r.rise}, r.text)
 			x += r.face.Width(r.text)
+			visible := strings.TrimLeft(r.text, " ") // SVG would drop the spaces and close the gap
+			c.FillString(r.face, vg.Point{X: x - r.face.Width(visible), Y: y + r.rise}, visible)
 		}
 	}
 }
