@@ -2,7 +2,7 @@ package datasets
 
 import (
 	"archive/zip"
-	"bufio"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"codeberg.org/sbinet/npyio/npy"
 	"github.com/google/renameio/v2"
 
 	"github.com/pdekit/lab/pdekit/field"
@@ -67,28 +66,36 @@ func pendingFile(path string) (*renameio.PendingFile, error) {
 }
 
 func writeArrays(archive *zip.Writer, t field.Trajectories) error {
-	snapshots := slices.Collect(slices.Chunk(t.Values, t.Grid.N))
-	u := slices.Collect(slices.Chunk(snapshots, len(t.Times)))
 	err := errors.Join(
-		writeArray(archive, "u", axesComment+"trajectory,time,x", u),
-		writeArray(archive, "x", "", t.Grid.X()),
-		writeArray(archive, "t", "", t.Times),
+		writeArray(archive, "u", axesComment+"trajectory,time,x", t.Values, t.Len(), len(t.Times), t.Grid.N),
+		writeArray(archive, "x", "", t.Grid.X(), t.Grid.N),
+		writeArray(archive, "t", "", t.Times, len(t.Times)),
 	)
 	for _, name := range slices.Sorted(maps.Keys(t.Coefs)) {
-		err = errors.Join(err, writeArray(archive, coefPrefix+name, "", t.Coefs[name]))
+		err = errors.Join(err, writeArray(archive, coefPrefix+name, "", t.Coefs[name], t.Len()))
 	}
 	return errors.Join(err, archive.Close())
 }
 
-// writeArray stores an array as it is, as numpy.savez does: float64 data barely compresses.
-func writeArray[A []float64 | [][][]float64](archive *zip.Writer, name, comment string, array A) error {
+// writeArray stores an array uncompressed, as numpy.savez does. npyio takes three axes only as nested slices,
+// which it walks by reflection, so the header is written here: version 1.0, padded to 128 bytes.
+func writeArray(archive *zip.Writer, name, comment string, values []float64, shape ...int) error {
 	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Comment: comment, Method: zip.Store})
 	if err != nil {
 		return err
 	}
-	w := bufio.NewWriter(entry)
-	if err := npy.Write(w, array); err != nil {
+	var lengths string
+	for _, n := range shape {
+		lengths += fmt.Sprint(n, ",")
+	}
+	text := fmt.Sprintf("%-117s\n", "{'descr': '<f8', 'fortran_order': False, 'shape': ("+lengths+"), }")
+	if _, err := entry.Write(append([]byte{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, byte(len(text)), 0}, text...)); err != nil {
 		return err
 	}
-	return w.Flush()
+	for chunk := range slices.Chunk(values, 1<<13) {
+		if err := binary.Write(entry, binary.LittleEndian, chunk); err != nil {
+			return err
+		}
+	}
+	return nil
 }
