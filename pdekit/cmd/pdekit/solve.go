@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/solve"
+)
+
+func init() { register(newSolveCommand) }
+
+type solveResult struct {
+	// Distance is null where it is not defined, because a snapshot of the file is zero and the solution's is not.
+	Distance *float64 `json:"distance"`
+	Step     float64  `json:"step"`
+	Out      string   `json:"out"`
+}
+
+func newSolveCommand() *cobra.Command {
+	var (
+		problem problemFlags
+		out     string
+		step    positiveFlag
+	)
+	cmd := &cobra.Command{
+		Use:   "solve FILE --equation E --out OUT.npz",
+		Short: "Solve an equation from a file's first snapshots, and compare with the rest",
+		Long: `Solve from each trajectory's first snapshot to FILE's times, write u [trajectory, time, x], x and t
+to OUT.npz, and report the largest relative L2 distance from FILE. FILE is MAT v5, .npz or .npy.`,
+		Example: `  pdekit solve KdV.mat --equation "u_t = -u*u_x - delta*u_xxx" --coef delta=0.0025 --out kdv.npz`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			eq, err := problem.parse() // The solver gives the warnings.
+			if err != nil {
+				return err
+			}
+			if err := checkSolveOutput(out, args[0]); err != nil {
+				return err
+			}
+			file, err := problem.open(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			solution, err := solve.Run(ctx, eq, file.Starts(), file.Times, solve.Options{Step: float64(step), Coefs: file.Coefs})
+			if err != nil {
+				return err
+			}
+			if err := datasets.WriteNPZ(out, solution.Trajectories); err != nil {
+				return err
+			}
+
+			result := solveResult{Step: solution.Step, Out: out}
+			distance, trajectory, time := farthest(solution.Trajectories, file.Trajectories)
+			where := fmt.Sprintf("in trajectory %d at t = %.6g", trajectory, file.Times[time])
+			outcome := fmt.Sprintf("There is no relative distance from %s, which is zero %s.", args[0], where)
+			if !math.IsInf(distance, 0) {
+				result.Distance = &distance
+				outcome = fmt.Sprintf("The largest relative L2 distance from %s is %.2g, %s.", args[0], distance, where)
+			}
+			return emit(cmd, result, fmt.Sprintf("Solved %v with step %.3g.\nWrote %s: u [%d, %d, %d], x and t.\n%s",
+				eq, solution.Step, out, solution.Len(), len(solution.Times), solution.Grid.N, outcome))
+		},
+	}
+	problem.add(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "the .npz file to write (required)")
+	cmd.Flags().Var(&step, "step", "the longest time step; without it, one that has converged is found")
+	return cmd
+}
+
+// checkSolveOutput finds what would stop the result from being written, before the work is done.
+func checkSolveOutput(out, input string) error {
+	outInfo, outErr := os.Stat(out)
+	inputInfo, inputErr := os.Stat(input)
+	if outErr == nil && inputErr == nil && os.SameFile(outInfo, inputInfo) {
+		return fmt.Errorf("--out %s would overwrite the input %s: choose another name", out, input)
+	}
+	if filepath.Ext(out) != ".npz" {
+		return usagef("give --out a name that ends in .npz, such as --out solution.npz")
+	}
+	return datasets.CheckWritable(out)
+}
+
+// farthest returns the largest relative L2 distance of a snapshot from want's, and where it is.
+func farthest(got, want field.Trajectories) (distance float64, trajectory, time int) {
+	for i := range want.Len() {
+		for j := range want.Times {
+			if d := field.Distance(got.At(i, j), want.At(i, j)); d > distance {
+				distance, trajectory, time = d, i, j
+			}
+		}
+	}
+	return distance, trajectory, time
+}
