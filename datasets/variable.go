@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -125,13 +124,17 @@ func (t numberType) read(r io.Reader, order binary.ByteOrder, count int) ([]floa
 	buffer := make([]byte, min(count, chunk)*t.size)
 	var values []float64
 	for len(values) < count {
-		left := count - len(values)
-		part := buffer[:min(left, chunk)*t.size]
+		next := min(count-len(values), chunk)
+		part := buffer[:next*t.size]
 		if _, err := io.ReadFull(r, part); err != nil {
 			return nil, err
 		}
-		if len(values) == cap(values) {
-			values = slices.Grow(values, min(left, max(chunk, len(values))))
+		if needed := len(values) + next; needed > cap(values) {
+			room := count // divided down in eighths, so that the last growth lands on count and little is copied
+			for room/8 >= needed {
+				room /= 8
+			}
+			values = append(make([]float64, 0, room), values...)
 		}
 		for ; len(part) > 0; part = part[t.size:] {
 			values = append(values, t.decode(order, part))
