@@ -71,6 +71,9 @@ func (s notation) piece(n *node, values map[string]float64) piece {
 	a, b := s.piece(n.a, values), s.piece(n.b, values)
 	switch n.kind {
 	case negation:
+		if n.a.kind == coefficient && a.signed() {
+			return piece{a.text[1:], atomLevel}
+		}
 		return piece{"-" + s.following(a, productLevel), productLevel}
 	case sum, difference:
 		minus := n.kind == difference

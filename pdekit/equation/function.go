@@ -20,8 +20,8 @@ var primitives = []string{Sin: "sin", Cos: "cos", Exp: "exp", Log: "log", Tanh: 
 // String returns the function's name in an equation.
 func (f Function) String() string { return primitives[f] }
 
-// Of returns the function's value at x.
-func (f Function) Of(x float64) float64 { return functions[f.String()].of(x) }
+// Float64 returns the function on numbers, such as math.Sin for Sin.
+func (f Function) Float64() func(float64) float64 { return functions[f.String()].of }
 
 // function is one that may appear in the text.
 type function struct {

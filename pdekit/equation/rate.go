@@ -43,7 +43,7 @@ func (onGrid) Pow(a []float64, p float64) []float64 {
 	return pointwise(a, func(v float64) float64 { return math.Pow(v, p) })
 }
 
-func (onGrid) Apply(f Function, a []float64) []float64 { return pointwise(a, f.Of) }
+func (onGrid) Apply(f Function, a []float64) []float64 { return pointwise(a, f.Float64()) }
 
 func (g onGrid) Derivative(a []float64, order int) []float64 {
 	return field.Field{Grid: g.u.Grid, Values: a}.Derivative(order).Values

@@ -42,8 +42,9 @@ func (p *problem) integrate(ctx context.Context, trajectories []int, legs schedu
 	task := progress.Start(ctx, fmt.Sprintf("solving with step %.3g", legs.longestStep()), int64(legs.steps())*int64(len(attempts)))
 	defer task.Finish()
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for tile := range slices.Chunk(attempts, batch.MaxWidth) {
+	cores := runtime.GOMAXPROCS(0)
+	group.SetLimit(cores)
+	for tile := range slices.Chunk(attempts, min(batch.MaxWidth, (len(attempts)+cores-1)/cores)) {
 		group.Go(func() error { return p.integrateTile(ctx, tile, legs, task) })
 	}
 	return attempts, group.Wait()

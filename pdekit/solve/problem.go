@@ -49,16 +49,21 @@ func newProblem(eq equation.Equation, starts []field.Field, times []float64, coe
 			p.symbols[i], p.illPosed[i] = p.symbols[0], p.illPosed[0]
 			continue
 		}
-		bound := eq
-		for _, name := range slices.Sorted(maps.Keys(coefs)) {
-			bound = bound.With(name, coefs[name][i])
-		}
+		bound := p.bound(eq, i)
 		if p.symbols[i], err = bound.Symbol(out.Grid); err != nil {
 			return nil, err
 		}
 		p.illPosed[i] = strings.Join(bound.Warnings(), "; ")
 	}
 	return p, nil
+}
+
+// bound returns eq with one trajectory's coefficients.
+func (p *problem) bound(eq equation.Equation, trajectory int) equation.Equation {
+	for _, name := range slices.Sorted(maps.Keys(p.out.Coefs)) {
+		eq = eq.With(name, p.out.Coefs[name][trajectory])
+	}
+	return eq
 }
 
 // newOutput returns trajectories that hold only their starts.

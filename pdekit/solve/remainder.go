@@ -253,7 +253,7 @@ func (r *remainder) Pow(a *sum, p float64) *sum {
 	return r.Mul(r.Mul(root, root), a)
 }
 
-func (r *remainder) Apply(f equation.Function, a *sum) *sum { return r.pointwise(a, f.Of) }
+func (r *remainder) Apply(f equation.Function, a *sum) *sum { return r.pointwise(a, f.Float64()) }
 
 func (r *remainder) Derivative(a *sum, order int) *sum {
 	result := &sum{terms: slices.Clone(a.terms)}

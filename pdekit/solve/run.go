@@ -3,6 +3,7 @@ package solve
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -69,6 +70,12 @@ func Run(ctx context.Context, eq equation.Equation, starts []field.Field, times 
 		step, err = p.march(ctx, all, atMost(times, opts.Step))
 	default:
 		step, err = p.converge(ctx, all, coarsest(times), cmp.Or(opts.Tolerance, DefaultTolerance))
+	}
+	if blown, ok := errors.AsType[*BlowUpError](err); ok {
+		// An equation such as u_t = log(u) may have had no value to begin with.
+		if _, undefined := p.bound(eq, blown.Trajectory).Rate(starts[blown.Trajectory]); undefined != nil {
+			err = fmt.Errorf("start %d: %w", blown.Trajectory, undefined)
+		}
 	}
 	if err != nil {
 		return Solution{}, err

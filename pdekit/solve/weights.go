@@ -58,7 +58,8 @@ func newWeights(symbol complex128, h float64) weights {
 
 // add adds the four formulas at z, given root = e^(z/2). They are written in 1/z so that a stiff z cannot overflow.
 func (w *weights) add(z, root complex128, h float64) {
-	e, r := root*root, 1/z
+	square := real(z)*real(z) + imag(z)*imag(z)
+	e, r := root*root, complex(real(z)/square, -imag(z)/square)
 	scale := complex(h, 0) * r
 	w[stage] += scale * (root - 1)
 	w[first] += scale * (e + r*(-1-3*e+4*r*(e-1)))

@@ -23,13 +23,18 @@ func newFFT(n, width int) fft {
 		passes[i] = newPass(radix, groups, run)
 		run *= radix
 	}
+	// The passes alternate between two buffers, so as to end in dst. The last pass leaves each row where it was, so if
+	// its runs are whole vectors it works in place, which spares the cache.
+	arrival := len(passes) - 1
+	if passes[arrival].run%MaxWidth == 0 {
+		arrival--
+	}
 	spare := NewComplex(n * width)
 	return func(dst, src Complex) {
-		// The passes alternate between two buffers, and the last must land in dst.
 		buffers := [2]*Complex{&dst, &spare}
 		from := &src
 		for i := range passes {
-			to := buffers[(len(passes)-1-i)&1]
+			to := buffers[max(arrival-i, 0)&1]
 			passes[i].apply(to, from)
 			from = to
 		}

@@ -27,7 +27,13 @@ func (c Complex) swapped() Complex { return Complex{c.Im, c.Re} }
 // package makes has that much room, and nothing in the room reaches a result.
 
 // padded returns a whole number of cache lines that holds n values and a vector more.
-func padded(n int) int { return (n + 2*MaxWidth - 1) &^ (MaxWidth - 1) }
+func padded(n int) int {
+	if n >= 2048 {
+		// A long pass reads both parts at strides of whole pages. This keeps them out of each other's cache sets.
+		n += 128
+	}
+	return (n + 2*MaxWidth - 1) &^ (MaxWidth - 1)
+}
 
 func newPlane(n int) []float64 { return make([]float64, n, padded(n)) }
 
