@@ -29,6 +29,31 @@ func (s Splits) String() string {
 	return strings.Join(append([]string{line}, s.Notes...), "\n")
 }
 
+// Validate checks splits that may have been put together by hand: each is sound, all have one grid and time step,
+// and no test trajectory repeats one that is trained or selected on.
+func (s Splits) Validate() error {
+	names, parts := []string{"training", "validation", "test"}, []field.Trajectories{s.Train, s.Validation, s.Test}
+	steps := make([]float64, len(parts))
+	for i, part := range parts {
+		var err error
+		if steps[i], err = evenStep(part); err != nil {
+			return fmt.Errorf("the %s data: %w", names[i], err)
+		}
+		if g, h := s.Train.Grid, part.Grid; g.N != h.N || !agree(g.Period, h.Period) || math.Abs(g.Origin-h.Origin) > agreement*g.Period {
+			return fmt.Errorf("the %s data has %s, but the training data has %s: give both on one grid", names[i], describeGrid(h), describeGrid(g))
+		}
+		if !agree(steps[0], steps[i]) {
+			return fmt.Errorf("the %s data has time step %.8g, but the training data has %.8g: a model learns one step, so give both the same", names[i], steps[i], steps[0])
+		}
+	}
+	for k := 0; k < 2 && !s.Forecast; k++ {
+		if i, j, found := firstRepeat(parts[k], s.Test, func(int, int) bool { return true }); found {
+			return fmt.Errorf("test trajectory %d repeats %s trajectory %d, so its error would say nothing about new data: give a test set of other trajectories, or none", j, names[k], i)
+		}
+	}
+	return nil
+}
+
 // minCut is the fewest snapshots whose 15% makes a pair.
 const minCut = 10
 
@@ -56,24 +81,13 @@ func Split(t field.Trajectories) (Splits, error) {
 // SplitWithTest divides t 85/15 into training and validation, along time if it is a single trajectory.
 // The test trajectories must have t's grid and time step, and may not repeat t's.
 func SplitWithTest(t, test field.Trajectories) (Splits, error) {
-	step, err := evenStep(t)
-	if err != nil {
+	if _, err := evenStep(t); err != nil {
 		return Splits{}, err
 	}
-	testStep, err := evenStep(test)
-	if err != nil {
-		return Splits{}, fmt.Errorf("the test data: %w", err)
-	}
-	if g, h := t.Grid, test.Grid; g.N != h.N || !agree(g.Period, h.Period) || math.Abs(g.Origin-h.Origin) > agreement*g.Period {
-		return Splits{}, fmt.Errorf("the test data has %s, but the training data has %s: give both on one grid", describeGrid(h), describeGrid(g))
-	}
-	if !agree(step, testStep) {
-		return Splits{}, fmt.Errorf("the test data has time step %.8g, but the training data has %.8g: a model learns one step, so give both the same", testStep, step)
+	if err := (Splits{Train: t, Validation: t, Test: test}).Validate(); err != nil {
+		return Splits{}, err
 	}
 	test.Grid = t.Grid
-	if i, j, found := firstRepeat(t, test, func(int, int) bool { return true }); found {
-		return Splits{}, fmt.Errorf("test trajectory %d repeats training trajectory %d, so its error would say nothing about new data: give a test set of other trajectories, or none", j, i)
-	}
 	if t.Len() > 1 {
 		if err := distinct(t); err != nil {
 			return Splits{}, err

@@ -26,7 +26,7 @@ type Listener interface {
 
 type listenerKey struct{}
 
-// With returns a context whose long calls report to l.
+// With returns a context whose long calls report to l, or to nobody if it is nil.
 func With(ctx context.Context, l Listener) context.Context {
 	return context.WithValue(ctx, listenerKey{}, l)
 }

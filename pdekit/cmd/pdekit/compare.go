@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/study"
+	"github.com/pdekit/lab/pdekit/sweep"
+)
+
+func init() { register(newCompareCommand) }
+
+func newCompareCommand() *cobra.Command {
+	var problem problemFlags
+	var flags studyFlags
+	var test string
+	cmd := &cobra.Command{
+		Use:     "compare FILE --equation E",
+		Short:   "Say whether the equation's residual helps an FNO on your data",
+		Example: `  pdekit compare burgers_sine.mat --equation "u_t = -u*u_x + 0.1*u_xx"`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			scale, err := flags.parseScale()
+			if err != nil {
+				return err
+			}
+			eq, err := problem.equation(ctx)
+			if err != nil {
+				return err
+			}
+			data, err := problem.splits(ctx, args[0], test)
+			if err != nil {
+				return err
+			}
+			protocol, model := scale.Protocol(data), scale.FNO()
+			var names []string
+			err = flags.apply(map[string]setter{
+				"seeds": one(&protocol.Seeds, parseCount), "width": one(&model.Width, parseCount), "arms": several(&names, parseArm),
+				"density": one(&protocol.Training.Density, parseShare), "updates": one(&protocol.Training.Updates, parseCount),
+				"epochs": func(value string) error {
+					protocol.Training.Updates = 0
+					return one(&protocol.Training.Epochs, parseCount)(value)
+				},
+			})
+			if err != nil {
+				return err
+			}
+			arms, err := study.Arms(eq, names...)
+			if err != nil {
+				return err
+			}
+			result, err := protocol.Compare(ctx, data, model, arms...)
+			if err != nil {
+				return err
+			}
+			return emit(cmd, newComparison(result), fmt.Sprintf("%s\nModel: an FNO of width %d.", result, model.Width))
+		},
+	}
+	problem.add(cmd)
+	flags.add(cmd, "seeds, width, density, updates, epochs and arms")
+	cmd.Flags().StringVar(&test, "test", "", "a `FILE` of test trajectories, in place of a part of the first file")
+	return cmd
+}
+
+// splits reads a file and divides it, or takes the test split from a second file.
+func (p *problemFlags) splits(ctx context.Context, path, testPath string) (datasets.Splits, error) {
+	file, err := p.open(ctx, path)
+	if err != nil {
+		return datasets.Splits{}, err
+	}
+	if testPath == "" {
+		return datasets.Split(file.Trajectories)
+	}
+	test, err := p.open(ctx, testPath)
+	if err != nil {
+		return datasets.Splits{}, err
+	}
+	return datasets.SplitWithTest(file.Trajectories, test.Trajectories)
+}
+
+// comparison is the JSON of compare.
+type comparison struct {
+	Verdict    study.Verdict        `json:"verdict"`
+	Summary    string               `json:"summary"`
+	Scale      study.Scale          `json:"scale"`
+	Arms       map[string]armJSON   `json:"arms"`
+	Ratios     map[string]ratioJSON `json:"ratios"`
+	References map[string]scoreJSON `json:"references"`
+	Notes      []string             `json:"notes"`
+	sweep.Count
+}
+
+type scoreJSON struct {
+	Error   number `json:"error"`
+	Rollout number `json:"rollout"`
+	// Seconds is the time that one step of one state takes.
+	Seconds float64 `json:"seconds"`
+}
+
+type armJSON struct {
+	scoreJSON
+	Errors         []number `json:"errors"`
+	Chosen         []string `json:"chosen"`
+	Configurations int      `json:"configurations"`
+	Diverged       int      `json:"diverged"`
+}
+
+type ratioJSON struct {
+	Value number `json:"value"`
+	Low   number `json:"low"`
+	High  number `json:"high"`
+}
+
+func newComparison(r study.Result) comparison {
+	c := comparison{
+		Verdict: r.Verdict(), Summary: r.Summary(), Scale: r.Scale, Notes: append([]string{}, r.Notes...), Count: r.Count,
+		Arms: map[string]armJSON{}, Ratios: map[string]ratioJSON{}, References: map[string]scoreJSON{},
+	}
+	for _, arm := range r.Arms {
+		a := armJSON{scoreJSON: scoreJSON{number(arm.OneStep()), number(arm.Rollout()), arm.Cost().Seconds()}, Configurations: len(arm.Configs), Diverged: arm.Diverged()}
+		for _, run := range arm.Runs {
+			a.Errors, a.Chosen = append(a.Errors, number(run.OneStep)), append(a.Chosen, run.Config.String())
+		}
+		c.Arms[arm.Name] = a
+	}
+	for _, name := range r.Baselines() {
+		ratio := r.Ratio(name)
+		c.Ratios[name] = ratioJSON{number(ratio.Value), number(ratio.Low), number(ratio.High)}
+	}
+	for _, ref := range r.References {
+		c.References[ref.Name] = scoreJSON{number(ref.OneStep), number(ref.Rollout), ref.Cost.Seconds()}
+	}
+	return c
+}

@@ -1,0 +1,113 @@
+// Package diagnose measures how well a way of taking one time step follows the data,
+// and holds the three references that a learned one is set beside.
+package diagnose
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pdekit/lab/pdekit/field"
+)
+
+// Stepper predicts the next snapshot after each state. coefs holds each named coefficient's value for each state.
+type Stepper func(ctx context.Context, states []field.Field, coefs map[string][]float64) ([]field.Field, error)
+
+// Score is a stepper's error on some trajectories. Each error is a mean of ‖prediction − truth‖ / ‖truth − level‖.
+type Score struct {
+	// OneStep is over all pairs of neighbouring snapshots.
+	OneStep float64
+	// Rollout is over all snapshots after the first, each predicted from the last prediction. It is +Inf after a blow-up.
+	Rollout float64
+	// ByStep holds the rollout's error after 1, 2, ... steps.
+	ByStep []float64
+	// Cost is the time that one step of one state took, in a batch.
+	Cost time.Duration
+}
+
+// Measure scores a stepper. Truth is measured from level, which is 0 for the usual relative error,
+// or the field's mean for one that does not depend on where the unit of u has its zero.
+func Measure(ctx context.Context, step Stepper, truth field.Trajectories, level float64) (Score, error) {
+	predicted, err := Rollout(ctx, step, truth)
+	if err != nil {
+		return Score{}, err
+	}
+	var score Score
+	relative := relativeTo(truth, level)
+	for t := 1; t < len(truth.Times); t++ {
+		sum := 0.0
+		for i := range truth.Len() {
+			sum += relative(predicted.At(i, t), truth.At(i, t))
+		}
+		score.ByStep = append(score.ByStep, sum/float64(truth.Len()))
+	}
+	score.Rollout = stat.Mean(score.ByStep, nil)
+	start := time.Now()
+	score.OneStep, err = OneStep(ctx, step, truth, level)
+	score.Cost = time.Since(start) / time.Duration(truth.Len()*len(score.ByStep))
+	return score, err
+}
+
+// OneStep returns just [Score.OneStep].
+func OneStep(ctx context.Context, step Stepper, truth field.Trajectories, level float64) (float64, error) {
+	var states, targets []field.Field
+	coefs, pairs := map[string][]float64{}, len(truth.Times)-1
+	for i := range truth.Len() {
+		for t := range pairs {
+			states, targets = append(states, truth.At(i, t)), append(targets, truth.At(i, t+1))
+		}
+		for name, values := range truth.Coefs {
+			coefs[name] = append(coefs[name], slices.Repeat(values[i:i+1], pairs)...)
+		}
+	}
+	predicted, err := step(ctx, states, coefs)
+	if err != nil {
+		return 0, err
+	}
+	sum, relative := 0.0, relativeTo(truth, level)
+	for i, target := range targets {
+		sum += relative(predicted[i], target)
+	}
+	return sum / float64(len(targets)), nil
+}
+
+// Rollout predicts each of truth's trajectories from its first snapshot alone.
+func Rollout(ctx context.Context, step Stepper, truth field.Trajectories) (field.Trajectories, error) {
+	predicted, states := field.NewTrajectories(truth.Grid, truth.Times, truth.Len()), truth.Starts()
+	predicted.Coefs = truth.Coefs
+	for t := range truth.Times {
+		if t > 0 {
+			var err error
+			if states, err = step(ctx, states, truth.Coefs); err != nil {
+				return field.Trajectories{}, err
+			}
+		}
+		for i, state := range states {
+			copy(predicted.At(i, t).Values, state.Values)
+		}
+	}
+	return predicted, nil
+}
+
+// relativeTo returns the error of one snapshot, which is +Inf if the prediction is not finite.
+// A snapshot that has decayed to under a millionth of the typical one is measured against that much.
+func relativeTo(truth field.Trajectories, level float64) func(got, want field.Field) float64 {
+	size := func(values []float64) float64 {
+		sum := 0.0
+		for _, v := range values {
+			sum += (v - level) * (v - level)
+		}
+		return math.Sqrt(sum)
+	}
+	least := 1e-6 * size(truth.Values) / math.Sqrt(float64(truth.Len()*len(truth.Times)))
+	return func(got, want field.Field) float64 {
+		if e := floats.Distance(got.Values, want.Values, 2) / max(size(want.Values), least); !math.IsNaN(e) {
+			return e
+		}
+		return math.Inf(1)
+	}
+}

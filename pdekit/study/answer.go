@@ -1,0 +1,121 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/diagnose"
+	"github.com/pdekit/lab/pdekit/fit"
+	"github.com/pdekit/lab/pdekit/progress"
+	"github.com/pdekit/lab/pdekit/store"
+	"github.com/pdekit/lab/pdekit/sweep"
+)
+
+// Answer answers several questions from one sweep, which keeps every core busy until the last run.
+// Each result carries the count of the whole sweep.
+func Answer(ctx context.Context, questions ...Question) ([]Result, error) {
+	b, s, err := open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	plans := make([]*plan, len(questions))
+	var jobs []fit.Job
+	for i, q := range questions {
+		if plans[i], err = q.plan(b); err != nil {
+			return nil, err
+		}
+		for _, c := range slices.Concat(plans[i].contests...) {
+			jobs = append(jobs, c.jobs...)
+		}
+	}
+	count, err := sweep.Train(ctx, s, jobs)
+	if err != nil {
+		return nil, err
+	}
+	task := progress.Start(ctx, "Scoring", int64(len(jobs)))
+	defer task.Finish()
+	results := make([]Result, len(plans))
+	for i, p := range plans {
+		if results[i], err = p.judge(ctx, s, task); err != nil {
+			return nil, err
+		}
+		results[i].Count = count
+	}
+	return results, nil
+}
+
+var saySlow sync.Once
+
+func open(ctx context.Context) (backend.Backend, store.Store, error) {
+	b, err := backend.Default()
+	if err != nil {
+		return b, store.Store{}, err
+	}
+	if b.Info.Name == "go" && !b.Info.SIMD {
+		saySlow.Do(func() {
+			progress.Note(ctx, "This build has no SIMD, so it trains many times more slowly. Build with GOEXPERIMENT=simd.")
+		})
+	}
+	s, err := store.Default()
+	return b, s, err
+}
+
+// judge selects and tests the runs of a plan, all of which are in the store.
+func (p *plan) judge(ctx context.Context, s store.Store, task *progress.Task) (Result, error) {
+	validation, test := validator{newScorer(s, p.Data.Validation, p.units)}, newScorer(s, p.Data.Test, p.units)
+	first := p.contests[0][0].jobs[0]
+	r := Result{Data: p.Data.Name, Protocol: p.Protocol, Forecast: p.Data.Forecast, Notes: slices.Concat(p.Data.Notes, first.Notes())}
+	r.Training.Updates, r.Training.Batch, r.Training.Density = first.Settings.Updates, first.Settings.Batch, first.Settings.Density
+	for i, arm := range p.Arms {
+		r.Arms = append(r.Arms, ArmResult{Name: arm.Name, Configs: p.contests[i][0].configs, Runs: make([]Run, p.Seeds)})
+	}
+	err := sweep.Each(ctx, len(p.Arms)*p.Seeds, func(ctx context.Context, i int) error {
+		c, run := p.contests[i/p.Seeds][i%p.Seeds], &r.Arms[i/p.Seeds].Runs[i%p.Seeds]
+		best, diverged, err := validation.choose(ctx, c)
+		if err != nil {
+			return err
+		}
+		*run = Run{Seed: c.jobs[best].Settings.Seed, Config: c.configs[best], Diverged: diverged, job: c.jobs[best], store: s}
+		run.Score, err = test.measure(ctx, run.job)
+		task.Add(int64(len(c.jobs)))
+		return err
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return r, p.addReferences(ctx, &r)
+}
+
+// addReferences scores the three references. The solver's failure says something of the equation, so it is only noted.
+func (p *plan) addReferences(ctx context.Context, r *Result) error {
+	add := func(name string, step diagnose.Stepper) error {
+		score, err := diagnose.Measure(ctx, step, p.Data.Test, p.units.Mean)
+		if err == nil {
+			r.References = append(r.References, Reference{name, score})
+		}
+		return err
+	}
+	if err := add(DoingNothing, diagnose.Persistence); err != nil {
+		return err
+	}
+	if err := add(LinearFilter, diagnose.LinearFilter(p.Data.Train, p.units.Mean)); err != nil {
+		return err
+	}
+	physics, _ := p.physics()
+	if physics.equation == nil {
+		return nil
+	}
+	r.Notes = append(r.Notes, physics.equation.Warnings()...)
+	ctx = progress.With(ctx, nil)
+	step, err := diagnose.Solver(ctx, *physics.equation, p.Data.Validation)
+	if err == nil {
+		err = add(Solver, step)
+	}
+	if err != nil {
+		r.Notes = append(r.Notes, fmt.Sprintf("The solver cannot follow this data, so check the equation: %v", err))
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,158 @@
+// Package study asks whether a prior helps, and answers fairly.
+//
+// Every arm trains the same model from the same initial weights, on the same observed points in the same order.
+// For each seed, validation data chooses each arm's configuration, and only the chosen run meets the test data.
+// The physics arm helps only if it beats both the generic arm and the rescaled control.
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/fit"
+	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/surrogate"
+)
+
+// MaxSeeds is the most seeds that a comparison may have.
+const MaxSeeds = 1000
+
+// Protocol is what all the arms of a comparison share. [Scale.Protocol] gives one to start from.
+type Protocol struct {
+	// Scale labels the result.
+	Scale Scale
+	// Seeds is their number. They count up from Training.Seed.
+	Seeds    int
+	Training fit.Settings
+	// Rates, if there are any, are learning rates that every arm tunes beside its own settings.
+	Rates []float64
+	// DataUnits trains and scores in the data's own units, as the papers do. The result then depends on them.
+	DataUnits bool
+}
+
+// Question is one comparison.
+type Question struct {
+	Data  datasets.Splits
+	Model surrogate.Model
+	Arms  []Arm
+	Protocol
+}
+
+// Compare answers one question, at the scale that PDEKIT_SCALE names.
+func Compare(ctx context.Context, data datasets.Splits, model surrogate.Model, arms ...Arm) (Result, error) {
+	scale, err := CurrentScale()
+	if err != nil {
+		return Result{}, err
+	}
+	return scale.Protocol(data).Compare(ctx, data, model, arms...)
+}
+
+// Compare answers one question under this protocol.
+func (p Protocol) Compare(ctx context.Context, data datasets.Splits, model surrogate.Model, arms ...Arm) (Result, error) {
+	results, err := Answer(ctx, Question{data, model, arms, p})
+	if err != nil {
+		return Result{}, err
+	}
+	return results[0], nil
+}
+
+// contest is the runs among which one arm chooses for one seed.
+type contest struct {
+	configs []Config
+	jobs    []fit.Job
+}
+
+// plan is a question's runs, by arm and then by seed.
+type plan struct {
+	Question
+	units    objective.Units
+	contests [][]contest
+}
+
+func (q Question) plan(b backend.Backend) (*plan, error) {
+	if q.Seeds < 1 || q.Seeds > MaxSeeds {
+		return nil, fmt.Errorf("a comparison takes 1 to %d seeds, not %d", MaxSeeds, q.Seeds)
+	}
+	if len(q.Arms) == 0 {
+		return nil, errors.New("there is nothing to compare: pass arms, such as study.Residual(eq), study.Generic() and study.Rescaled()")
+	}
+	data, err := q.prepare(q.Data)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{Question: q, units: data.Units()}
+	for i, arm := range q.Arms {
+		if slices.ContainsFunc(q.Arms[:i], func(other Arm) bool { return other.Name == arm.Name }) {
+			return nil, fmt.Errorf("two arms are named %q: drop one, or give it another Name", arm.Name)
+		}
+		configs := q.configs(arm)
+		if len(configs) == 0 {
+			return nil, fmt.Errorf("the arm %q has no configurations: give it at least one", arm.Name)
+		}
+		var settings []fit.Settings
+		for seed := range q.Seeds {
+			for _, c := range configs {
+				s := q.Training
+				s.Seed += uint64(seed)
+				s.Weight, s.Rate = cmp.Or(c.Weight, s.Weight), cmp.Or(c.Rate, s.Rate)
+				s.WeightDecay, s.Noise = cmp.Or(c.WeightDecay, s.WeightDecay), cmp.Or(c.Noise, s.Noise)
+				settings = append(settings, s)
+			}
+		}
+		jobs, err := fit.Jobs(b, data, q.Model, arm.Penalty, settings...)
+		if err != nil {
+			return nil, err
+		}
+		var contests []contest
+		for ofSeed := range slices.Chunk(jobs, len(configs)) {
+			contests = append(contests, contest{configs, ofSeed})
+		}
+		p.contests = append(p.contests, contests)
+	}
+	return p, nil
+}
+
+// prepare checks that the splits belong together, and readies the training split.
+func (p Protocol) prepare(data datasets.Splits) (*fit.Data, error) {
+	if err := data.Validate(); err != nil {
+		return nil, err
+	}
+	if p.DataUnits {
+		return fit.NewData(data.Train, objective.AsGiven)
+	}
+	return fit.NewData(data.Train, objective.Natural)
+}
+
+// configs returns what an arm tunes under this protocol.
+func (q Question) configs(arm Arm) []Config {
+	own := arm.Configs
+	if len(own) == 0 && arm.Name == RescaledArm {
+		own = weighted(standardWeights)
+		if physics, ok := q.physics(); ok {
+			own = physics.Configs
+		}
+	}
+	if len(q.Rates) == 0 {
+		return own
+	}
+	var configs []Config
+	for _, c := range own {
+		for _, c.Rate = range q.Rates {
+			configs = append(configs, c)
+		}
+	}
+	return configs
+}
+
+func (q Question) physics() (Arm, bool) {
+	i := slices.IndexFunc(q.Arms, func(a Arm) bool { return a.Name == PhysicsArm })
+	if i < 0 {
+		return Arm{}, false
+	}
+	return q.Arms[i], true
+}

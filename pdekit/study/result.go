@@ -1,0 +1,130 @@
+package study
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pdekit/lab/pdekit/diagnose"
+	"github.com/pdekit/lab/pdekit/fit"
+	"github.com/pdekit/lab/pdekit/stats"
+	"github.com/pdekit/lab/pdekit/store"
+	"github.com/pdekit/lab/pdekit/sweep"
+)
+
+// Result is the answer to a [Question]. All its errors are on the test split.
+type Result struct {
+	// Data is the name of the data.
+	Data string
+	Protocol
+	Arms       []ArmResult
+	References []Reference
+	// Forecast says that the test split is the future of the one trajectory that was trained on.
+	Forecast bool
+	Notes    []string
+	sweep.Count
+}
+
+// ArmResult is one arm's chosen run for each seed.
+type ArmResult struct {
+	Name string
+	// Configs are those that were tried.
+	Configs []Config
+	Runs    []Run
+}
+
+// Run is the run that validation data chose. Its errors are +Inf if every configuration diverged.
+type Run struct {
+	Seed   uint64
+	Config Config
+	diagnose.Score
+	// Diverged counts the configurations that diverged with this seed.
+	Diverged int
+	job      fit.Job
+	store    store.Store
+}
+
+// Model loads the run's trained model.
+func (r Run) Model() (fit.Trained, error) { return sweep.Load(r.store, r.job) }
+
+// Reference is a way to take a step that needs no network.
+type Reference struct {
+	Name string
+	diagnose.Score
+}
+
+// The names of the references.
+const (
+	DoingNothing = "doing nothing"
+	LinearFilter = "best linear filter"
+	Solver       = "solver"
+)
+
+// Arm returns the arm with this name, which has no runs if there is none.
+func (r Result) Arm(name string) ArmResult {
+	if i := slices.IndexFunc(r.Arms, func(a ArmResult) bool { return a.Name == name }); i >= 0 {
+		return r.Arms[i]
+	}
+	return ArmResult{Name: name}
+}
+
+func (a ArmResult) each(of func(Run) float64) []float64 {
+	values := make([]float64, len(a.Runs))
+	for i, run := range a.Runs {
+		values[i] = of(run)
+	}
+	return values
+}
+
+// Errors returns each seed's one-step error.
+func (a ArmResult) Errors() []float64 { return a.each(func(r Run) float64 { return r.OneStep }) }
+
+// OneStep is the mean of the seeds' one-step errors.
+func (a ArmResult) OneStep() float64 { return stat.Mean(a.Errors(), nil) }
+
+// Rollout is the mean of the seeds' rollout errors.
+func (a ArmResult) Rollout() float64 {
+	return stat.Mean(a.each(func(r Run) float64 { return r.Rollout }), nil)
+}
+
+// Cost is the mean time that one step of one state took.
+func (a ArmResult) Cost() time.Duration {
+	return time.Duration(stat.Mean(a.each(func(r Run) float64 { return float64(r.Cost) }), nil))
+}
+
+// Diverged counts the runs that diverged, chosen or not.
+func (a ArmResult) Diverged() int {
+	n := 0
+	for _, run := range a.Runs {
+		n += run.Diverged
+	}
+	return n
+}
+
+// Ratio returns an arm's one-step error over the physics arm's, so that above 1 favours physics: the geometric mean
+// over the seeds, with its 95% paired t interval. What cannot be computed is NaN, as the interval is for one seed.
+func (r Result) Ratio(arm string) stats.Interval {
+	theirs, ours := r.Arm(arm).Errors(), r.Arm(PhysicsArm).Errors()
+	interval, err := stats.PairedRatio(theirs, ours)
+	if err == nil {
+		return interval
+	}
+	interval = stats.Interval{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	if len(theirs) == 1 && len(ours) == 1 && !math.IsInf(theirs[0]+ours[0], 0) {
+		interval.Value = theirs[0] / ours[0]
+	}
+	return interval
+}
+
+// Baselines returns the names of the arms that the physics arm is set against, which are none if it is missing.
+func (r Result) Baselines() []string {
+	var names []string
+	for _, arm := range r.Arms {
+		if arm.Name != PhysicsArm && r.Arm(PhysicsArm).Runs != nil {
+			names = append(names, arm.Name)
+		}
+	}
+	return names
+}

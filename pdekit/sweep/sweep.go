@@ -1,0 +1,142 @@
+// Package sweep trains many runs with the whole machine, and keeps each in the store as it finishes.
+// A CPU takes one run a core. An accelerator takes stacks of runs, as large as its memory allows.
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pdekit/lab/pdekit/fit"
+	"github.com/pdekit/lab/pdekit/progress"
+	"github.com/pdekit/lab/pdekit/store"
+)
+
+// Count says how much of a sweep was computed now.
+type Count struct {
+	Trained int `json:"trained"`
+	Reused  int `json:"reused"`
+	// Updates is the number of optimiser steps that were taken.
+	Updates int64 `json:"updates"`
+}
+
+func (c Count) String() string {
+	return fmt.Sprintf("Runs: %d trained now, %d reused from the store.", c.Trained, c.Reused)
+}
+
+// Each calls do for each i below n, one call a core. The first error ends the others' context, and is returned.
+func Each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+	group, inner := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < n && inner.Err() == nil; i++ {
+		group.Go(func() error { return do(inner, i) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// Train sees to it that every job is in the store. If it is interrupted, the runs that had finished are kept.
+func Train(ctx context.Context, s store.Store, jobs []fit.Job) (Count, error) {
+	var count Count
+	var alone []fit.Job
+	var stacks [][]fit.Job
+	var total int64
+	seen, stackOf := map[store.Key]bool{}, map[store.Key]int{}
+	for _, job := range jobs {
+		if seen[job.Key] {
+			continue
+		}
+		seen[job.Key] = true
+		_, found, err := store.Get[fit.Outcome](s, job.Key)
+		if err != nil {
+			return count, err
+		}
+		if found {
+			count.Reused++
+			continue
+		}
+		count.Trained++
+		total += int64(job.Settings.Updates)
+		if !job.Stacks() {
+			alone = append(alone, job)
+		} else if i, ok := stackOf[job.Stack()]; ok {
+			stacks[i] = append(stacks[i], job)
+		} else {
+			stackOf[job.Stack()], stacks = len(stacks), append(stacks, []fit.Job{job})
+		}
+	}
+	if count.Trained == 0 {
+		return count, nil
+	}
+	if err := s.Writable(); err != nil {
+		return count, err
+	}
+	w := worker{store: s, task: progress.Start(ctx, fmt.Sprintf("Training (runs: %d)", count.Trained), total)}
+	defer w.task.Finish()
+	err := Each(ctx, len(alone), func(ctx context.Context, i int) error { return w.train(ctx, alone[i:i+1]) })
+	for i := 0; i < len(stacks) && err == nil; i++ {
+		err = w.trainInGroups(ctx, stacks[i])
+	}
+	count.Updates = w.updates.Load()
+	return count, err
+}
+
+type worker struct {
+	store   store.Store
+	task    *progress.Task
+	updates atomic.Int64
+}
+
+func (w *worker) train(ctx context.Context, jobs []fit.Job) error {
+	outcomes, err := fit.Train(ctx, jobs, func(updates int) {
+		w.updates.Add(int64(updates * len(jobs)))
+		w.task.Add(int64(updates * len(jobs)))
+	})
+	for i, outcome := range outcomes {
+		err = errors.Join(err, store.Put(w.store, jobs[i].Key, outcome))
+	}
+	return err
+}
+
+// largestStack is enough members to fill a GPU, and few enough that an interrupt loses little.
+const largestStack = 256
+
+// trainInGroups trains jobs in the largest even groups that fit. PJRT does not say how much memory is free,
+// so a group that runs out of it is halved.
+func (w *worker) trainInGroups(ctx context.Context, jobs []fit.Job) error {
+	for most := largestStack; len(jobs) > 0; {
+		groups := (len(jobs) + most - 1) / most
+		size := (len(jobs) + groups - 1) / groups
+		switch err := w.train(ctx, jobs[:size]); {
+		case err == nil:
+			jobs = jobs[size:]
+		case size > 1 && outOfMemory(err):
+			most = (size + 1) / 2
+		default:
+			return err
+		}
+	}
+	return nil
+}
+
+// outOfMemory recognises XLA's status for it, which go-xla passes on only as text.
+func outOfMemory(err error) bool {
+	text := strings.ToLower(err.Error())
+	return strings.Contains(text, "out of memory") || strings.Contains(text, "resource_exhausted") || strings.Contains(text, "(code=8)")
+}
+
+// Load returns a job that [Train] has put in the store.
+func Load(s store.Store, job fit.Job) (fit.Trained, error) {
+	outcome, found, err := store.Get[fit.Outcome](s, job.Key)
+	if err == nil && !found {
+		err = errors.New("a trained run has gone from the result store: run the study again to retrain it")
+	}
+	return fit.Trained{Job: job, Outcome: outcome}, err
+}
