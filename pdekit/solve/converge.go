@@ -71,8 +71,11 @@ func (s search) halve(ctx context.Context, coarse []attempt, legs schedule) (flo
 			continue
 		}
 		singular := a.brokeAfter >= singularSteps && before.broke() && math.Abs(a.brokeAt-before.brokeAt) < 0.01*(a.brokeAt-s.out.Times[0])
-		if singular || 2*legs.steps() > s.limit {
-			return 0, s.failure(a, before, legs.longestStep())
+		switch last := 2*legs.steps() > s.limit; {
+		case singular || last && a.broke():
+			return 0, s.blowUp(a, legs.longestStep(), singular)
+		case last:
+			return 0, s.unconverged(a, before, legs.longestStep())
 		}
 		pending = append(pending, a)
 	}
@@ -82,12 +85,9 @@ func (s search) halve(ctx context.Context, coarse []attempt, legs schedule) (flo
 	return s.refine(ctx, pending, legs)
 }
 
-// failure explains a search whose last two attempts were these.
-func (s search) failure(fine, coarse attempt, step float64) error {
-	switch {
-	case fine.broke():
-		return s.blowUp(fine, step)
-	case coarse.broke():
+// unconverged explains a search whose last two attempts were these.
+func (s search) unconverged(fine, coarse attempt, step float64) error {
+	if coarse.broke() {
 		return fmt.Errorf("%w: trajectory %d first stays finite at step %.3g, where the search ends; give that step or a shorter one",
 			ErrNotConverged, fine.trajectory, step)
 	}

@@ -97,10 +97,17 @@ func (p *problem) march(ctx context.Context, trajectories []int, legs schedule) 
 	if len(broken) == 0 {
 		return legs.longestStep(), nil
 	}
-	blowUp := p.blowUp(broken[0], legs.longestStep())
+	// A linear equation's steps are exact, so its overflow is the solution's own.
+	blowUp := p.blowUp(broken[0], legs.longestStep(), !p.nonlinear)
 	if p.nonlinear {
 		// With no tolerance to meet, the search ends at the second step in a row that stays finite.
-		blowUp.Suggested, _ = p.newSearch(legs, math.Inf(1)).refine(ctx, broken, legs)
+		blowUp.Suggested, err = p.newSearch(legs, math.Inf(1)).refine(ctx, broken, legs)
+		if again, ok := errors.AsType[*BlowUpError](err); ok {
+			if again.Trajectory != blowUp.Trajectory {
+				return 0, again
+			}
+			blowUp.Singular = again.Singular
+		}
 	}
 	return 0, cmp.Or[error](ctx.Err(), blowUp)
 }

@@ -67,14 +67,14 @@ func TestTheSearchRefinesShortGapsAndEndsOnFlatFields(t *testing.T) {
 
 func TestALongSearchSolvesEveryTrajectoryOfALargeBatch(t *testing.T) {
 	// So many times force so many steps that the first batch goes ahead of the last trajectory.
-	times := append(span(1<<14, 1e-3), 1)
+	times := append(span(1<<15, 1e-3), 1)
 	starts := make([]field.Field, 9)
 	for i := range starts {
 		starts[i] = field.Field{Grid: field.Circle(1), Values: []float64{float64(i * i * i * i)}}
 	}
 	solution := run(t, equation.MustParse("u_t = -u^2"), starts, times, solve.Options{})
 	for i, start := range starts {
-		if got, want := solution.At(i, 1<<14).Values[0], start.Values[0]/(1+start.Values[0]); !(math.Abs(got-want) < 1e-9) {
+		if got, want := solution.At(i, 1<<15).Values[0], start.Values[0]/(1+start.Values[0]); !(math.Abs(got-want) < 1e-9) {
 			t.Errorf("trajectory %d ends at %.12g, want %.12g", i, got, want)
 		}
 	}
@@ -109,6 +109,13 @@ func TestASingularSolutionIsNotBlamedOnTheStep(t *testing.T) {
 		if math.Abs(blown.Time-1) > 0.01 || !strings.Contains(blown.Error(), "solution itself") {
 			t.Errorf("got %v", blown)
 		}
+	}
+}
+
+func TestStiffnessBeyondTheSearchIsNotCalledASingularity(t *testing.T) {
+	starts := solve.RandomFields(field.Circle(64), 1, 4, 1, 0)
+	if blown := blowUp(t.Context(), t, equation.MustParse("u_t = -exp(u)*u_xxxxxxxx"), starts, []float64{0, 1}, 0); blown.Singular {
+		t.Errorf("got %v", blown)
 	}
 }
 
