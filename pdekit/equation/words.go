@@ -74,7 +74,7 @@ func derivativeOrder(letters string) (int, error) {
 	case letters != "" && other == "":
 		return len(letters), nil
 	case letters == "t":
-		return 0, errors.New("the time derivative must come first and only once, as in u_t = ...")
+		return 0, errors.New("the time derivative must come first and only once, as in u_t = u_xx")
 	case strings.Trim(other, "t") != "" || other == "":
 		if strings.ContainsAny(other, "yz") && strings.Trim(other, "xyz") == "" {
 			return 0, errors.New("x is the only coordinate, so write u_x, u_xx and so on")
