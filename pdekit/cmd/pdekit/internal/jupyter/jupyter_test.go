@@ -118,3 +118,22 @@ func TestFirstPage(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenNotebook(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "study.ipynb")
+	for text, want := range map[string]string{
+		`{"nbformat": 4, "cells": [{"cell_type": "code", "source": ["%%\n", "n"]}, {"cell_type": "markdown", "source": "a"},
+			{"cell_type": "code", "source": [" \n"]}, {"cell_type": "code", "source": []}]}`: "1 of 4 cells to run",
+		`{"nbformat": 4, "metadata": {"kernelspec": {"language": "python"}}}`: "is a python notebook",
+		`{"nbformat": 3}`:      "format 4",
+		`{"nbformat": 4, "cel`: "not a notebook",
+	} {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		notebook, err := OpenNotebook(path)
+		if got := fmt.Sprintf("%d of %d cells to run, %v", notebook.codeCells, notebook.cells, err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}

@@ -42,7 +42,8 @@ func (j Jupyter) Lab(ctx context.Context, dir string, args []string, log io.Writ
 
 	cmd := j.command(ctx, append([]string{"lab"}, args...)...)
 	cmd.Env = append(cmd.Env, prepend("JUPYTER_CONFIG_PATH", configDir), prepend("PATH", goplsDir))
-	cmd.Stdout, cmd.Stderr = log, log
+	// Without the terminal, Jupyter dies of Ctrl-C and leaves its kernels running.
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, log, log
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // An interrupt only makes it ask.
 	if err := cmd.Run(); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("jupyter lab: %w", err)

@@ -4,13 +4,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 )
 
 // Notebook is a notebook file that has been found to be well formed.
 type Notebook struct {
-	Path  string
-	cells int
+	Path             string
+	cells, codeCells int
 }
+
+// blank matches the JSON of a cell that has no text, which is not run.
+var blank = regexp.MustCompile(`^([][",\s]|\\[nt])*$`)
 
 // OpenNotebook checks that path is a Go notebook.
 func OpenNotebook(path string) (Notebook, error) {
@@ -19,8 +23,11 @@ func OpenNotebook(path string) (Notebook, error) {
 		return Notebook{}, err
 	}
 	var file struct {
-		Format   int `json:"nbformat"`
-		Cells    []struct{}
+		Format int `json:"nbformat"`
+		Cells  []struct {
+			Type   string `json:"cell_type"`
+			Source json.RawMessage
+		}
 		Metadata struct{ Kernelspec struct{ Language string } }
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
@@ -32,5 +39,11 @@ func OpenNotebook(path string) (Notebook, error) {
 	if language := file.Metadata.Kernelspec.Language; language != "" && language != "go" {
 		return Notebook{}, fmt.Errorf("%s is a %s notebook: only Go notebooks can be run", path, language)
 	}
-	return Notebook{Path: path, cells: len(file.Cells)}, nil
+	notebook := Notebook{Path: path, cells: len(file.Cells)}
+	for _, cell := range file.Cells {
+		if cell.Type == "code" && !blank.Match(cell.Source) {
+			notebook.codeCells++
+		}
+	}
+	return notebook, nil
 }

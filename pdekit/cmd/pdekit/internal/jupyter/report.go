@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 
@@ -48,6 +49,8 @@ func (j Jupyter) Report(ctx context.Context, notebook Notebook, out string) erro
 		"--TemplateExporter.extra_template_paths="+filepath.Join(work, "report"),
 		"--TemplateExporter.extra_template_paths="+mathJax,
 		"--output-dir="+work, "--output=page.html", globCharacter.ReplaceAllString(path, "[$0]"))
+	// Ctrl-C must reach nbconvert only once, through ctx. A second signal makes it abandon the kernel.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	var log bytes.Buffer
 	cmd.Stderr = &log
 	events, err := cmd.StdoutPipe()
@@ -79,9 +82,9 @@ var globCharacter = regexp.MustCompile(`[*?[]`)
 
 // follow reads config.py's account of each cell to its end, and returns the failure in it, if any.
 func follow(ctx context.Context, notebook Notebook, events io.Reader) error {
-	task := progress.Start(ctx, "running "+filepath.Base(notebook.Path), int64(notebook.cells))
+	task := progress.Start(ctx, "running "+filepath.Base(notebook.Path), int64(notebook.codeCells))
 	defer task.Finish()
-	decoder, done := json.NewDecoder(events), 0
+	decoder := json.NewDecoder(events)
 	for {
 		var event struct {
 			Cell            int
@@ -96,8 +99,7 @@ func follow(ctx context.Context, notebook Notebook, events io.Reader) error {
 			return fmt.Errorf("%s: cell %d of %d failed:\n%s\n\n%s", notebook.Path, event.Cell, notebook.cells,
 				quote(event.Source), colourCode.ReplaceAllString(strings.TrimSpace(event.Failure), ""))
 		}
-		task.Add(int64(event.Cell - done))
-		done = event.Cell
+		task.Add(1)
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 // Name is the kernel's name in Jupyter and in notebooks' metadata.
-const Name = "gonb"
+const Name = "pdekit"
 
 // GoRemedy tells a user who has no Go how to get it.
 const GoRemedy = "cells need the compiler: install Go from https://go.dev/dl and put it on PATH"

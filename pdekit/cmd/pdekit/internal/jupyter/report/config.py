@@ -25,6 +25,7 @@ def failure(cell: NotebookNode, reply: NotebookNode) -> str:
 
 def executed(cell: NotebookNode, cell_index: int, execute_reply: NotebookNode) -> None:
     """Report one cell's outcome."""
+    cell.metadata.magics_language = "go"  # Or it is highlighted as Python.
     message = failure(cell, execute_reply)
     event = {"cell": cell_index + 1, "source": cell.source, "failure": message}
     print(json.dumps(event), flush=True)
