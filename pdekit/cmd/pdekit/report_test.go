@@ -69,6 +69,17 @@ func TestReportHoldsEveryOutputInOrder(t *testing.T) {
 	}
 }
 
+func TestCellUsesUsersOwnModule(t *testing.T) {
+	t.Setenv("GOPROXY", "off")
+	page := reportOf(t, scratchNotebook(t,
+		"!mkdir mine && cd mine && go mod init example.com/mine && echo 'package mine; const Width = 6 * 7' > mine.go",
+		`!*go work use "$GONB_DIR/mine"`,
+		"import \"example.com/mine\"\n%%\nshow.Text(\"width %d\", mine.Width)"))
+	if !strings.Contains(page, "width 42") {
+		t.Error("the module's value is not in the report")
+	}
+}
+
 func TestFailingCellFailsReport(t *testing.T) {
 	for name, c := range map[string]struct{ source, says string }{
 		"error":         {"%%\nshow.Check(fmt.Errorf(\"seed %d diverged\", 7))", "Error: seed 7 diverged"},
