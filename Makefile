@@ -1,6 +1,8 @@
 # The toolchain is go.mod's, and any recent go fetches it. SIMD makes training several times faster.
 export GOTOOLCHAIN := go$(shell sed -n 's/^go //p' go.mod)
 export GOEXPERIMENT := simd
+# Property tests draw the same cases on every run, unless this is set.
+export RAPID_SEED ?= 1
 
 NOTEBOOK ?= notebooks/02-headline.ipynb
 JUPYTER_ARGS ?=

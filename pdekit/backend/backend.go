@@ -100,9 +100,8 @@ func openGo(options string) (Backend, error) {
 	info := Info{Name: "go", SIMD: hasSIMD, Instructions: runtime.GOARCH + ", " + vectors()}
 	if stock {
 		info.Instructions += ", stock kernels"
-		return Backend{b, info}, nil
 	}
-	return Backend{withKernels(b), info}, nil
+	return Backend{withEngine(b, stock), info}, nil
 }
 
 // xlaConfig completes go-xla's options: the plugin that was found if none is named, and full float32 precision.

@@ -80,7 +80,7 @@ func (r *recorder) Builder(name string) compute.Builder {
 // to be listed in rising order, and gives a transposed gradient, with no error, if they are not but have equal lengths.
 func checkProducts(p *trace.Program) error {
 	for _, op := range p.Ops {
-		if op.Name == "DotGeneral" && !(slices.IsSorted(op.Args[0].([]int)) && slices.IsSorted(op.Args[2].([]int))) {
+		if op.Name == "DotGeneral" && (!slices.IsSorted(op.Args[0].([]int)) || !slices.IsSorted(op.Args[2].([]int))) {
 			return fmt.Errorf("a product sums axes %v against axes %v, for which GoMLX's gradient is wrong: transpose a factor so that both lists rise", op.Args[0], op.Args[2])
 		}
 	}

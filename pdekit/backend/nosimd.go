@@ -8,4 +8,4 @@ const hasSIMD = false
 
 func vectors() string { return "no vectors" }
 
-func withKernels(stock compute.Backend) compute.Backend { return stock }
+func withEngine(b compute.Backend, _ bool) compute.Backend { return b }

@@ -1,4 +1,4 @@
-//go:build !xla
+//go:build !xla || !cgo
 
 package backend
 
@@ -8,5 +8,5 @@ func openXLA(options string) (Backend, error) {
 	if _, err := xlaConfig(options); err != nil {
 		return Backend{}, err
 	}
-	return Backend{}, errors.New("this program was built without XLA (build it with -tags xla)")
+	return Backend{}, errors.New("this program was built without XLA (build it with -tags xla and a C compiler)")
 }

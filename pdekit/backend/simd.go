@@ -3,21 +3,19 @@
 package backend
 
 import (
-	"fmt"
-	"simd"
-
 	"github.com/gomlx/compute"
 
 	"github.com/pdekit/lab/pdekit/backend/internal/engine"
+	"github.com/pdekit/lab/pdekit/backend/internal/kernel"
 )
 
 const hasSIMD = true
 
-func vectors() string {
-	if simd.Emulated() {
-		return "emulated vectors"
-	}
-	return fmt.Sprintf("%d-bit vectors", simd.VectorBitSize())
-}
+func vectors() string { return kernel.Sets()[0].Name }
 
-func withKernels(stock compute.Backend) compute.Backend { return engine.New(stock) }
+func withEngine(b compute.Backend, stock bool) compute.Backend {
+	if stock {
+		return engine.New(b, nil)
+	}
+	return engine.New(b, kernel.Sets()[0])
+}

@@ -104,7 +104,7 @@ func (p *program) loss(params []*graph.Node, t tables, d draw) *graph.Node {
 		step.Input = graph.Add(step.Input, d.noise)
 	}
 	members := d.knobs.Shape().Dim(0)
-	total := graph.Zeros(d.knobs.Graph(), shapes.Make(dtypes.Float32, members))
+	total := graph.Zeros(d.knobs.Graph(), shapes.Make(d.knobs.DType(), members))
 	for k := range p.steps {
 		step.Prediction, step.Target, step.Observed = p.layout.Predict(params, step.Input), rows(t.snapshots, 1+2*k), rows(t.masks, 2+2*k)
 		total = graph.Add(total, objective.Data(step))

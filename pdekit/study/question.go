@@ -94,6 +94,9 @@ func (q Question) plan(b backend.Backend) (*plan, error) {
 		if len(configs) == 0 {
 			return nil, fmt.Errorf("the arm %q has no configurations: give it at least one", arm.Name)
 		}
+		if arm.Penalty != nil && slices.ContainsFunc(configs, func(c Config) bool { return cmp.Or(c.Weight, q.Training.Weight) == 0 }) {
+			return nil, fmt.Errorf("the arm %q has a weight of 0, which would train it without its penalty: give weights above 0", arm.Name)
+		}
 		var settings []fit.Settings
 		for seed := range q.Seeds {
 			for _, c := range configs {

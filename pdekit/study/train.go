@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/pdekit/lab/datasets"
@@ -32,6 +33,9 @@ func (m Model) String() string {
 // Train trains one model as a comparison would, in units that do not depend on the data's, or finds it in the store.
 // The penalty may be nil.
 func Train(ctx context.Context, data datasets.Splits, model surrogate.Model, penalty objective.Loss, settings fit.Settings) (Model, error) {
+	if penalty != nil && settings.Weight == 0 {
+		return Model{}, errors.New("the penalty has no weight: set Weight in the settings, or pass a nil penalty")
+	}
 	b, s, err := open(ctx)
 	if err != nil {
 		return Model{}, err

@@ -25,7 +25,11 @@ func (f Plain) Predict(w Weights, u *graph.Node) *graph.Node {
 	}
 	g, dims := u.Graph(), u.Shape().Dimensions
 	state := graph.Transpose(graph.Reshape(u, dims[1:]...), 1, 2)
-	variables := f.variables(g.Backend(), state)
+	variables := model.GetStore(g)
+	if variables == nil {
+		variables = f.variables(g.Backend(), state)
+		model.SetStore(g, variables)
+	}
 	var drawn *model.Store
 	var drawnSeed uint64
 	for v := range variables.IterVariables() {
@@ -43,7 +47,6 @@ func (f Plain) Predict(w Weights, u *graph.Node) *graph.Node {
 		})
 		v.SetNodeValue(graph.Reshape(p, v.Shape().Dimensions...))
 	}
-	model.SetStore(g, variables)
 	return graph.InsertAxes(graph.Transpose(f(variables.RootScope(), state), 1, 2), 0)
 }
 

@@ -53,7 +53,7 @@ func (w Weights) param(name string, dims []int, fill func(seed uint64, values []
 	c.used[name] = true
 	if c.bound == nil {
 		c.layout.add(Param{Name: name, Dims: dims, fill: fill})
-		return graph.Parameter(c.input.Graph(), name, shapes.Make(c.input.DType(), append([]int{c.input.Shape().Dim(0)}, dims...)...))
+		return graph.Parameter(c.input.Graph(), "placeholder "+name, shapes.Make(c.input.DType(), append([]int{c.input.Shape().Dim(0)}, dims...)...))
 	}
 	i := slices.IndexFunc(c.layout.Params, func(p Param) bool { return p.Name == name && slices.Equal(p.Dims, dims) })
 	if i < 0 {

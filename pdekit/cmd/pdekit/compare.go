@@ -38,16 +38,19 @@ func newCompareCommand() *cobra.Command {
 			}
 			protocol, model := scale.Protocol(data), scale.FNO()
 			var names []string
+			var updates, epochs int
 			err = flags.apply(map[string]setter{
 				"seeds": one(&protocol.Seeds, parseCount), "width": one(&model.Width, parseCount), "arms": several(&names, parseArm),
-				"density": one(&protocol.Training.Density, parseShare), "updates": one(&protocol.Training.Updates, parseCount),
-				"epochs": func(value string) error {
-					protocol.Training.Updates = 0
-					return one(&protocol.Training.Epochs, parseCount)(value)
-				},
+				"density": one(&protocol.Training.Density, parseShare), "updates": one(&updates, parseCount), "epochs": one(&epochs, parseCount),
 			})
 			if err != nil {
 				return err
+			}
+			if updates > 0 && epochs > 0 {
+				return usagef("--set takes updates or epochs, not both")
+			}
+			if updates > 0 || epochs > 0 {
+				protocol.Training.Updates, protocol.Training.Epochs = updates, epochs
 			}
 			arms, err := study.Arms(eq, names...)
 			if err != nil {

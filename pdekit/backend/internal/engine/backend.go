@@ -18,11 +18,13 @@ import (
 type backend struct {
 	compute.Backend
 	capabilities compute.Capabilities
+	kernels      *kernel.Set
 }
 
-// New returns a backend that runs what it can itself, and the rest on stock, which is GoMLX's Go backend.
-func New(stock compute.Backend) compute.Backend {
-	return &backend{Backend: stock, capabilities: trace.Capabilities(stock.Capabilities())}
+// New returns a backend that runs what it can on the kernels, and the rest on stock, which is GoMLX's Go backend.
+// With no kernels, every graph runs there whole.
+func New(stock compute.Backend, kernels *kernel.Set) compute.Backend {
+	return &backend{Backend: stock, capabilities: trace.Capabilities(stock.Capabilities()), kernels: kernels}
 }
 
 func (b *backend) Capabilities() compute.Capabilities { return b.capabilities }
@@ -91,14 +93,6 @@ func transfer(to, from any) error {
 
 // words is the number of four-byte units that hold a value of this shape.
 func words(shape shapes.Shape) int { return int(shape.ByteSize()+3) / 4 }
-
-// allocate returns n zeros and the kernels' slack, starting on a cache line.
-func allocate(n int) []float32 {
-	const line = 16
-	data := make([]float32, n+kernel.Slack+line)
-	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 4 % line)
-	return data[skip:][:n+kernel.Slack]
-}
 
 // flat returns data as a slice of the shape's own type.
 func flat(data []float32, shape shapes.Shape) any {

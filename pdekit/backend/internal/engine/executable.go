@@ -21,8 +21,6 @@ type executable struct {
 	inputShapes, outputShapes []shapes.Shape
 	inputs, outputs           []*array
 	steps                     []*step
-	// spare is the memory that was donated to the last execution, which the next one's outputs take.
-	spare pool
 }
 
 func (e *executable) Inputs() ([]string, []shapes.Shape) { return e.names, e.inputShapes }
@@ -42,28 +40,25 @@ func (e *executable) Execute(inputs []compute.Buffer, donate []bool, _ compute.D
 		if !ok || b.data == nil || !b.shape.Equal(e.inputShapes[i]) {
 			return nil, fmt.Errorf("input %q needs a live buffer of this backend, shaped %s", e.names[i], e.inputShapes[i])
 		}
-		e.inputs[i].data = b.data
+		if e.inputs[i].data = b.data; i < len(donate) && donate[i] {
+			b.data = nil
+		}
 	}
 	results := make([]compute.Buffer, len(e.outputs))
 	for i, out := range e.outputs {
-		out.data = e.spare.get(out.size)
+		if over := slices.Index(e.inputs, out.over); over >= 0 && over < len(donate) && donate[over] {
+			out.data = out.over.data
+		} else {
+			out.data = allocate(out.size)
+		}
 		results[i] = &buffer{backend: e.backend, shape: e.outputShapes[i], data: out.data}
 	}
+	defer kernel.FlushSubnormals()()
 	for _, s := range e.steps {
 		err := s.run()
 		kernel.Settle()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.name, err)
-		}
-	}
-	e.spare = pool{}
-	for i, in := range inputs {
-		b := in.(*buffer)
-		if i < len(donate) && donate[i] && b.data != nil {
-			if slices.ContainsFunc(e.outputs, func(out *array) bool { return out.size == e.inputs[i].size }) {
-				e.spare.put(b.data)
-			}
-			b.data = nil
 		}
 	}
 	return results, nil

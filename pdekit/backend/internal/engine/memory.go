@@ -2,26 +2,15 @@
 
 package engine
 
-import "github.com/pdekit/lab/pdekit/backend/internal/kernel"
+import (
+	"slices"
+	"unsafe"
 
-// pool holds free memory by size. The last freed is the first reused, since it is the likeliest to be in a cache.
-type pool map[int][][]float32
-
-func (p pool) get(size int) []float32 {
-	free := p[size]
-	if len(free) == 0 {
-		return allocate(size)
-	}
-	p[size] = free[:len(free)-1]
-	return free[len(free)-1]
-}
-
-func (p pool) put(data []float32) {
-	size := len(data) - kernel.Slack
-	p[size] = append(p[size], data)
-}
+	"github.com/pdekit/lab/pdekit/backend/internal/kernel"
+)
 
 // planMemory gives each intermediate array its memory, shared with arrays that are not needed at the same time.
+// Of the free blocks, the last freed is reused first, since it is the likeliest to be in a cache.
 func planMemory(steps []*step) {
 	lastRead := map[*array]*step{}
 	for _, s := range steps {
@@ -29,28 +18,78 @@ func planMemory(steps []*step) {
 			lastRead[a] = s
 		}
 	}
-	free := pool{}
-	claim := func(a *array, size int) {
-		if !a.bound {
-			a.data = free.get(size)
+	type block struct{ start, size int }
+	blocks, free, total := map[*array]block{}, map[int][]block{}, 0
+	claim := func(size int) block {
+		if last := len(free[size]) - 1; last >= 0 {
+			b := free[size][last]
+			free[size] = free[size][:last]
+			return b
 		}
-	}
-	release := func(s *step, a *array) {
-		if lastRead[a] == s && !a.bound && !a.constant {
-			delete(lastRead, a)
-			free.put(a.data)
-		}
+		b := block{total, size}
+		total += (size + kernel.Slack + line - 1) / line * line
+		return b
 	}
 	for _, s := range steps {
-		for _, a := range s.writes {
-			if lastRead[a] == s {
-				claim(a, min(a.size, chunk))
-			} else {
-				claim(a, a.size)
+		for i, a := range s.writes {
+			if a.local = !a.bound && lastRead[a] == s; a.local {
+				blocks[a] = claim(min(a.size, chunk))
+				continue
+			}
+			spent := s.spent(i, func(in *array) bool { return lastRead[in] == s && in.bound == a.bound })
+			delete(lastRead, spent)
+			switch {
+			case a.bound:
+				a.over = spent
+			case spent != nil:
+				blocks[a] = blocks[spent]
+			default:
+				blocks[a] = claim(a.size)
 			}
 		}
 		for _, a := range s.reads {
-			release(s, a)
+			if b, ok := blocks[a]; ok && lastRead[a] == s {
+				delete(lastRead, a)
+				free[b.size] = append(free[b.size], b)
+			}
 		}
 	}
+	arena := allocate(total)
+	for a, b := range blocks {
+		a.data = arena[b.start:][:b.size+kernel.Slack]
+	}
+}
+
+// spent returns an array that link i of a chain can overwrite as it goes, and that accept allows, or nil.
+// That is an earlier step's result of the same size, which this link or one before it is the last to read.
+func (s *step) spent(i int, accept func(*array) bool) *array {
+	if s.chain == nil {
+		return nil
+	}
+	// Each link has two entries in reads.
+	for _, in := range s.reads[:2*i+2] {
+		if in.size == s.writes[i].size && !in.constant && accept(in) && !slices.Contains(s.writes, in) && !slices.Contains(s.reads[2*i+2:], in) {
+			return in
+		}
+	}
+	return nil
+}
+
+// line and hugePage are the numbers of values in a cache line and in a large page of memory.
+const line, hugePage = 16, 1 << 19
+
+// allocate returns n zeros and the kernels' slack, starting on a cache line, or on a large page if they would fill much of one.
+func allocate(n int) []float32 {
+	n += kernel.Slack
+	unit := line
+	if n > hugePage/2 {
+		unit = hugePage
+	}
+	whole := (n + unit - 1) / unit * unit
+	data := make([]float32, whole+unit)
+	data = data[-uintptr(unsafe.Pointer(&data[0]))/4%uintptr(unit):][:whole]
+	if unit == hugePage {
+		adviseHugePages(data)
+	}
+	return data[:n]
 }

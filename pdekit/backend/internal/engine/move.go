@@ -10,11 +10,15 @@ import (
 	"github.com/pdekit/lab/pdekit/backend/internal/kernel"
 )
 
-// copier returns a function that copies src into dst, which has the same dimensions.
+// copyLoops returns the loops that fill dst, in its own order, from src, which has the same dimensions.
+func copyLoops(dst, src view) []loop {
+	order := dst.slowestFirst()
+	return merge(pick(dst.dims, order), pick(dst.strides, order), pick(src.strides, order))
+}
+
+// copier returns a function that copies src into dst.
 func copier(dst, src view) func() {
-	order := axesWhere(len(dst.dims), dst.varies)
-	slices.SortFunc(order, func(i, j int) int { return dst.strides[j] - dst.strides[i] })
-	loops := merge(pick(dst.dims, order), pick(dst.strides, order), pick(src.strides, order))
+	loops := copyLoops(dst, src)
 	columns := loop{size: 1}
 	if last := len(loops) - 1; last >= 0 && loops[last].a == 1 {
 		loops, columns = loops[:last], loops[last]
@@ -29,9 +33,7 @@ func copier(dst, src view) func() {
 
 // copied fills the new view dst from src. A copy that was made before is used again.
 func (c *compiler) copied(dst, src view) view {
-	order := axesWhere(len(dst.dims), dst.varies)
-	slices.SortFunc(order, func(i, j int) int { return dst.strides[j] - dst.strides[i] })
-	key := copyKey{src.array, src.offset, fmt.Sprint(merge(pick(dst.dims, order), pick(dst.strides, order), pick(src.strides, order)))}
+	key := copyKey{src.array, src.offset, fmt.Sprint(copyLoops(dst, src))}
 	if made, ok := c.copies[key]; ok {
 		dst.array = made
 		return dst

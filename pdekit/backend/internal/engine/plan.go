@@ -27,7 +27,7 @@ const (
 )
 
 // plan returns the cheapest plan. If ordered, the result is wanted in row-major order.
-func (s *sum) plan(ordered bool) plan {
+func (c *compiler) plan(s *sum, ordered bool) plan {
 	axes := axesWhere(len(s.dims), func(axis int) bool { return s.dims[axis] > 1 })
 	best := plan{cost: math.Inf(1)}
 	var try func(columns []int)
@@ -39,7 +39,7 @@ func (s *sum) plan(ordered bool) plan {
 		others := slices.DeleteFunc(slices.Clone(axes), func(axis int) bool { return slices.Contains(columns, axis) })
 		consider := func(rows ...int) {
 			p := plan{columns: columns, rows: rows, terms: terms}
-			if p.cost = p.estimate(s.dims, ordered); p.cost < best.cost {
+			if p.cost = p.estimate(c.kernels, s.dims, ordered); p.cost < best.cost {
 				best = p
 			}
 		}
@@ -72,15 +72,19 @@ func (s *sum) oriented(columns []int) ([]term, bool) {
 	return terms, true
 }
 
-func (p plan) estimate(dims []int, ordered bool) float64 {
+func (p plan) estimate(k *kernel.Set, dims []int, ordered bool) float64 {
 	columns, rows := product(pick(dims, p.columns)), product(pick(dims, p.rows))
-	matrices, vectors := float64(product(dims)/columns/rows), (columns+kernel.Lanes-1)/kernel.Lanes
-	tiles := (vectors + 1) / 2 * ((rows + kernel.TileRows() - 1) / kernel.TileRows())
+	matrices, vectors := float64(product(dims)/columns/rows), (columns+k.Lanes-1)/k.Lanes
+	tiles := (vectors + 1) / 2 * ((rows + k.TileRows() - 1) / k.TileRows())
 	cost := matrices * float64(tiles) * tileCost
 	for _, t := range p.terms {
 		cost += matrices * float64(product(t.s.dims[len(dims):])) * max(float64(rows*vectors)/2, float64(tiles)*latency)
 		if !t.v.runs(p.columns) && !t.v.constant {
 			cost += copyCost * float64(p.packed(t.v).size)
+		}
+		// Other things being equal, columns keep the order that they have in v, which a later reader is likely to share.
+		if !slices.IsSortedFunc(p.columns, func(i, j int) int { return t.v.strides[j] - t.v.strides[i] }) {
+			cost++
 		}
 	}
 	if ordered && !rowMajor(dims).runs(p.columns) {

@@ -10,17 +10,20 @@ import (
 	"github.com/pdekit/lab/pdekit/backend/internal/kernel"
 )
 
-// chunk is how many values pass through a chain of pointwise operations at a time. A few chunks fit the first cache.
-const chunk = 1024
+// chunk is how many values pass through a chain of pointwise operations at a time. Larger ones starve the prefetchers.
+const chunk = 256
 
 // link is one operation of a chain.
 type link struct {
 	apply kernel.Pointwise
 	out   *array
 	in    [2]view
-	// uniform marks an operand that is one value throughout, and splats holds it as a vector.
-	uniform [2]bool
-	splats  [2][kernel.Slack / 2]float32
+	// masks are the kernel's: 0 for an operand that is one value throughout, which splats then holds as a vector.
+	masks  [2]int
+	splats [2][kernel.Slack / 2]float32
+	// from and to are where this execution's chunks are.
+	from [2]kernel.Operand
+	to   kernel.Operand
 }
 
 // pointwise returns apply(a, b), broadcast to dims.
@@ -30,8 +33,8 @@ func (c *compiler) pointwise(apply kernel.Pointwise, a, b view, dims []int) view
 	out := laidOut(dims, axes)
 	l := &link{apply: apply, out: out.array}
 	for i, in := range []view{a, b} {
-		if l.uniform[i] = !slices.ContainsFunc(axes, in.varies); !l.uniform[i] {
-			in = c.contiguous(in.transposed(axes))
+		if slices.ContainsFunc(axes, in.varies) {
+			in, l.masks[i] = c.contiguous(in.transposed(axes)), -1
 		}
 		l.in[i] = in
 	}
@@ -47,7 +50,7 @@ func (s *step) absorb(next *step) bool {
 		return false
 	}
 	for i, in := range next.chain[0].in {
-		if next.chain[0].uniform[i] && slices.Contains(s.writes, in.array) {
+		if next.chain[0].masks[i] == 0 && slices.Contains(s.writes, in.array) {
 			return false
 		}
 	}
@@ -57,30 +60,34 @@ func (s *step) absorb(next *step) bool {
 
 func (s *step) runChain() {
 	for _, l := range s.chain {
+		l.to = l.out.stream(0)
 		for i, in := range l.in {
-			for lane := 0; l.uniform[i] && lane < kernel.Lanes; lane++ {
+			if l.masks[i] != 0 {
+				l.from[i] = in.stream(in.offset)
+				continue
+			}
+			for lane := range l.splats[i] {
 				l.splats[i][lane] = in.data[in.offset]
 			}
+			l.from[i] = kernel.Operand{At: unsafe.Pointer(&l.splats[i])}
 		}
 	}
-	size := s.chain[0].out.size
-	for start := 0; start < size; start += chunk {
+	size, stride := s.chain[0].out.size, chunk
+	if len(s.chain) == 1 {
+		stride = size
+	}
+	for start := 0; start < size; start += stride {
+		at := func(o kernel.Operand) unsafe.Pointer { return unsafe.Add(o.At, 4*start&o.Mask) }
 		for _, l := range s.chain {
-			var operands [2]kernel.Operand
-			for i := range operands {
-				if operands[i].At = unsafe.Pointer(&l.splats[i]); !l.uniform[i] {
-					operands[i] = kernel.Operand{At: l.in[i].at(l.in[i].offset + start), Mask: -1}
-				}
-			}
-			l.apply(l.out.at(start), operands[0], operands[1], min(chunk, size-start))
+			l.apply(at(l.to), kernel.Operand{At: at(l.from[0]), Mask: l.masks[0]}, kernel.Operand{At: at(l.from[1]), Mask: l.masks[1]}, min(stride, size-start))
 		}
 	}
 }
 
-// at returns the address of a value. An array that lives only inside a chain holds just the current chunk.
-func (a *array) at(index int) unsafe.Pointer {
-	if len(a.data) < a.size {
-		index = 0
+// stream returns where an array's first chunk is, with a mask for the offsets of the others.
+func (a *array) stream(offset int) kernel.Operand {
+	if a.local {
+		return kernel.Operand{At: unsafe.Pointer(&a.data[0])}
 	}
-	return unsafe.Pointer(&a.data[index])
+	return kernel.Operand{At: unsafe.Pointer(&a.data[offset]), Mask: -1}
 }

@@ -15,7 +15,7 @@ const panel = 1 << 15
 
 // compute emits the step that computes s. Unless ordered, the result has whichever layout is quickest to write.
 func (c *compiler) compute(s *sum, ordered bool) view {
-	p := s.plan(ordered)
+	p := c.plan(s, ordered)
 	outer := axesWhere(len(s.dims), func(axis int) bool {
 		return s.dims[axis] > 1 && !slices.Contains(p.columns, axis) && !slices.Contains(p.rows, axis)
 	})
@@ -23,12 +23,13 @@ func (c *compiler) compute(s *sum, ordered bool) view {
 	if !ordered || !out.runs(p.columns) {
 		out = staggered(s.dims, slices.Concat(outer, p.rows), p.columns)
 	}
-	m := &matrices{out: out, outer: outer, product: kernel.Product{Rows: product(pick(s.dims, p.rows)), Columns: product(pick(s.dims, p.columns)), Stride: p.rowStride(out)}}
+	m := &matrices{out: out, outer: outer, product: kernel.Product{Set: c.kernels, Rows: product(pick(s.dims, p.rows)), Columns: product(pick(s.dims, p.columns)), Stride: p.rowStride(out)}}
 	var reads []*array
 	for _, t := range p.terms {
 		if !t.v.runs(p.columns) {
 			t.v = c.copied(p.packed(t.v), t.v)
 		}
+		t.s = c.gathered(t.s, outer)
 		m.add(t, p.rowStride(t.s))
 		reads = append(reads, t.s.array, t.v.array)
 	}
@@ -38,6 +39,20 @@ func (c *compiler) compute(s *sum, ordered bool) view {
 	}
 	c.emit(&step{name: name, reads: reads, writes: []*array{out.array}, run: infallible(m.run)})
 	return out
+}
+
+// gathered returns s, or a copy if its adjacent values belong to different matrices, so that each matrix
+// would use one value from every cache line that it reads. The copy has that axis outermost.
+func (c *compiler) gathered(s view, outer []int) view {
+	order := s.slowestFirst()
+	if len(order) < 2 {
+		return s
+	}
+	fastest := order[len(order)-1]
+	if !slices.Contains(outer, fastest) || s.dims[fastest] < 8 {
+		return s
+	}
+	return c.copied(staggered(s.dims, []int{fastest}, order[:len(order)-1]), s)
 }
 
 func (p plan) rowStride(v view) int {

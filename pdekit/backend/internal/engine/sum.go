@@ -50,32 +50,35 @@ func (s *sum) transposed(order []int) *sum {
 	return out
 }
 
-// plus returns s + other, or nil if they would be slower together than apart.
-func (s *sum) plus(other *sum) *sum {
-	both := &sum{s.dims, slices.Concat(s.terms, other.terms)}
-	if both.plan(true).cost > s.plan(true).cost+other.plan(true).cost+copyCost*float64(product(s.dims)) {
+// plus returns a + b, or nil if they would be slower together than apart.
+func (c *compiler) plus(a, b *sum) *sum {
+	both := &sum{a.dims, slices.Concat(a.terms, b.terms)}
+	if c.plan(both, true).cost > c.plan(a, true).cost+c.plan(b, true).cost+copyCost*float64(product(a.dims)) {
 		return nil
 	}
 	return both
 }
 
-// reduceSum sums v over the given axes: first along adjacent values, then across them as a product with ones.
-func (c *compiler) reduceSum(v view, summed []int) view {
+// reduceSum sums v over the given axes: first across rows, as a product with ones, then along the trailing axes.
+func (c *compiler) reduceSum(v view, summed []int, dims []int) view {
+	tail := len(v.dims)
 	isSummed := func(axis int) bool { return len(summed) == 0 || slices.Contains(summed, axis) }
-	rank := len(v.dims)
-	for rank > 0 && isSummed(rank-1) {
-		rank--
+	for tail > 0 && isSummed(tail-1) {
+		tail--
 	}
-	if n := product(v.dims[rank:]); n > 1 {
-		in, out := c.contiguous(v), rowMajor(v.dims[:rank])
-		c.emit(&step{name: fmt.Sprint("row sums ", v.dims), reads: []*array{in.array}, writes: []*array{out.array}, run: infallible(func() {
-			kernel.RowSums(out.data[:out.size], in.data[in.offset:], n)
-		})})
-		v = out
+	n := product(v.dims[tail:])
+	kept, across := axesWhere(len(v.dims), func(axis int) bool { return axis >= tail || !isSummed(axis) }), axesWhere(tail, isSummed)
+	if product(pick(v.dims, across)) == 1 {
+		v = v.transposed(kept)
+	} else {
+		v = c.compute(c.timesOne(v.transposed(slices.Concat(kept, across)), pick(v.dims, kept)), true)
 	}
-	kept, rest := axesWhere(rank, func(axis int) bool { return !isSummed(axis) }), axesWhere(rank, isSummed)
-	if product(pick(v.dims, rest)) == 1 {
-		return v.transposed(kept)
+	if n == 1 {
+		return c.reshape(v, dims)
 	}
-	return c.compute(c.timesOne(v.transposed(slices.Concat(kept, rest)), pick(v.dims, kept)), true)
+	in, out := c.contiguous(v), rowMajor(dims)
+	c.emit(&step{name: fmt.Sprint("row sums ", v.dims), reads: []*array{in.array}, writes: []*array{out.array}, run: infallible(func() {
+		kernel.RowSums(out.data[:out.size], in.data[in.offset:], n)
+	})})
+	return out
 }

@@ -11,6 +11,10 @@ type array struct {
 	constant bool
 	// bound says that data is an input's or an output's, and is set anew for each execution.
 	bound bool
+	// local says that it lives only inside a chain of pointwise operations, and so holds just the current chunk.
+	local bool
+	// over is the input, if any, whose memory this output may take when that input is donated.
+	over *array
 }
 
 // view is a tensor laid over an array. A stride of zero repeats a value along its axis.
@@ -61,7 +65,7 @@ func laidOut(dims, order []int) view {
 // staggered is laidOut(dims, outer and then inner), with a gap after each block whose length is a multiple of a large
 // power of two. Without the gaps, a walk along an outer axis would fall into a few sets of the cache.
 func staggered(dims, outer, inner []int) view {
-	const line, period = 16, 256
+	const period = 256
 	v := laidOut(dims, inner)
 	for _, axis := range slices.Backward(outer) {
 		if v.size%period == 0 {
@@ -80,6 +84,13 @@ func rowMajor(dims []int) view {
 
 // varies reports whether values differ along an axis.
 func (v view) varies(axis int) bool { return v.dims[axis] > 1 && v.strides[axis] != 0 }
+
+// slowestFirst lists the axes along which values differ, by falling stride.
+func (v view) slowestFirst() []int {
+	order := axesWhere(len(v.dims), v.varies)
+	slices.SortFunc(order, func(i, j int) int { return v.strides[j] - v.strides[i] })
+	return order
+}
 
 // runs reports whether the given axes, slowest first, together cover adjacent values.
 func (v view) runs(axes []int) bool {

@@ -3,18 +3,21 @@
 package kernel
 
 import (
+	"runtime"
 	"simd/archsimd"
 	"unsafe"
 )
 
-func nativeTiles() []tiles {
-	switch {
-	case Lanes == 16:
-		return avx512Tiles
-	case Lanes == 8 && archsimd.X86.FMA():
-		return avx2Tiles
+// nativeSets does not leave the choice to package simd, which keeps to 128 bits on every CPU without VPCLMULQDQ.
+func nativeSets() []*Set {
+	var sets []*Set
+	if archsimd.X86.AVX512() {
+		sets = append(sets, &Set{"AVX-512", 16, pointwiseSet16(), avx512Tiles})
 	}
-	return portableTiles
+	if archsimd.X86.AVX2() && archsimd.X86.FMA() {
+		sets = append(sets, &Set{"AVX2", 8, pointwiseSet8(), avx2Tiles})
+	}
+	return sets
 }
 
 // Settle clears the upper halves of the vector registers. Until then, Intel's CPUs run scalar code slowly.
@@ -60,3 +63,20 @@ func transposeBlock(dst unsafe.Pointer, dstRow int, src unsafe.Pointer, srcRow i
 	put(2, even(h0, h1), even(h2, h3))
 	put(3, odd(h0, h1), odd(h2, h3))
 }
+
+// FlushSubnormals makes this goroutine treat subnormal numbers as zero, as XLA does, until restore is called.
+// The squares of small gradients are subnormal, and Intel's CPUs are slow on those.
+func FlushSubnormals() (restore func()) {
+	const flushResults, flushOperands = 1 << 15, 1 << 6
+	runtime.LockOSThread()
+	word := controlWord()
+	setControlWord(word | flushResults | flushOperands)
+	return func() {
+		setControlWord(word)
+		runtime.UnlockOSThread()
+	}
+}
+
+// controlWord and setControlWord read and write the thread's MXCSR register.
+func controlWord() uint32
+func setControlWord(word uint32)

@@ -8,87 +8,77 @@ import (
 	"unsafe"
 )
 
-// Operand is an argument of a pointwise function: an array, or one vector that is used throughout.
-type Operand struct {
-	At unsafe.Pointer
-	// Mask is -1 for an array and 0 for a vector. It is applied to each offset.
-	Mask int
-}
+// The generator copies this file for AVX2 and AVX-512.
 
-// Pointwise writes f(a, b) to the first n values of out. A function of one argument ignores b.
-type Pointwise func(out unsafe.Pointer, a, b Operand, n int)
+func pointwiseSet() Functions {
+	return Functions{add, sub, mul, div, larger, neg, sqrt, gelu, geluGradient}
+}
 
 // The loops are written out because a function value cannot be inlined into a shared one.
 
-// Add is a + b.
-func Add(out unsafe.Pointer, a, b Operand, n int) {
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+// add is a + b.
+func add(out unsafe.Pointer, a, b Operand, n int) {
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		store(out, i, load(a.At, i&a.Mask).Add(load(b.At, i&b.Mask)))
 	}
 }
 
-// Sub is a − b.
-func Sub(out unsafe.Pointer, a, b Operand, n int) {
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+// sub is a − b.
+func sub(out unsafe.Pointer, a, b Operand, n int) {
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		store(out, i, load(a.At, i&a.Mask).Sub(load(b.At, i&b.Mask)))
 	}
 }
 
-// Mul is a · b.
-func Mul(out unsafe.Pointer, a, b Operand, n int) {
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+// mul is a · b.
+func mul(out unsafe.Pointer, a, b Operand, n int) {
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		store(out, i, load(a.At, i&a.Mask).Mul(load(b.At, i&b.Mask)))
 	}
 }
 
-// Div is a / b.
-func Div(out unsafe.Pointer, a, b Operand, n int) {
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+// div is a / b.
+func div(out unsafe.Pointer, a, b Operand, n int) {
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		store(out, i, load(a.At, i&a.Mask).Div(load(b.At, i&b.Mask)))
 	}
 }
 
-// Max is the larger of a and b, or NaN if either is.
-func Max(out unsafe.Pointer, a, b Operand, n int) {
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+// larger is the larger of a and b, or NaN if either is.
+func larger(out unsafe.Pointer, a, b Operand, n int) {
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		x, y := load(a.At, i&a.Mask), load(b.At, i&b.Mask)
 		store(out, i, x.Max(y).IfElse(x.Equal(x), x).IfElse(y.Equal(y), y))
 	}
 }
 
-// Neg is −a.
-func Neg(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // The SIMD compiler rejects a blank parameter.
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+// neg is −a.
+func neg(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // The SIMD compiler rejects a blank parameter.
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		store(out, i, load(a.At, i&a.Mask).Neg())
 	}
 }
 
-// Sqrt is √a.
-func Sqrt(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // As for Neg.
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+// sqrt is √a.
+func sqrt(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // As for neg.
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		store(out, i, load(a.At, i&a.Mask).Sqrt())
 	}
 }
 
-// The tanh form of GELU is x·s, where s = 1/(1 + 2^p) and p = −x(linear + cubic·x²)/ln 2.
-const (
-	linear = 2 * math.Sqrt2 / math.SqrtPi
-	cubic  = linear * 0.044715
-)
+// gelu is the tanh form of the Gaussian error linear unit, at a.
+func gelu(out unsafe.Pointer, a, _ Operand, n int) { geluEither(out, a, a, n, false) }
 
-// GELU is the tanh form of the Gaussian error linear unit, at a.
-func GELU(out unsafe.Pointer, a, _ Operand, n int) { gelu(out, a, a, n, false) }
+// geluGradient is b times the derivative of gelu at a.
+func geluGradient(out unsafe.Pointer, a, b Operand, n int) { geluEither(out, a, b, n, true) }
 
-// GELUGradient is b times the derivative of [GELU] at a.
-func GELUGradient(out unsafe.Pointer, a, b Operand, n int) { gelu(out, a, b, n, true) }
-
-func gelu(out unsafe.Pointer, a, b Operand, n int, gradient bool) {
+func geluEither(out unsafe.Pointer, a, b Operand, n int, gradient bool) {
 	one, p1, p3, d1, d3 := repeat(1), repeat(-linear/math.Ln2), repeat(-cubic/math.Ln2), repeat(linear), repeat(3*cubic)
 	// Within ±60, no product below overflows or becomes subnormal. Adding round leaves an integer in the low bits.
 	lowest, highest, round := repeat(-60), repeat(60), repeat(3<<22)
 	// 2^f on [−½, ½], within 2e-7.
 	e1, e2, e3, e4, e5 := repeat(0.693146978), repeat(0.24022242), repeat(0.055507338), repeat(0.00967151833), repeat(0.00132647234)
-	for i, width := 0, 4*Lanes; i < 4*n; i += width {
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		x := load(a.At, i&a.Mask)
 		square := x.Mul(x)
 		p := square.MulAdd(p3, p1).Mul(x).Max(lowest).Min(highest)
@@ -107,3 +97,12 @@ func gelu(out unsafe.Pointer, a, b Operand, n int, gradient bool) {
 }
 
 func repeat(x float32) simd.Float32s { return simd.BroadcastFloat32s(x) }
+
+// load and store reach the given number of bytes past p, with no bounds check.
+func load(p unsafe.Pointer, at int) simd.Float32s {
+	return simd.LoadFloat32s((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
+}
+
+func store(p unsafe.Pointer, at int, v simd.Float32s) {
+	v.Store((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
+}

@@ -2,13 +2,7 @@
 
 package kernel
 
-import (
-	"simd"
-	"unsafe"
-)
-
-// Lanes is the number of values in a vector.
-var Lanes = simd.VectorBitSize() / 32
+import "unsafe"
 
 // Term is one matrix product in a sum of them: out[r, c] += Σ S[r, run, step] · V[run, step, c].
 // S is read one value at a time, with any strides. V is read in vectors, so its columns are adjacent.
@@ -32,14 +26,9 @@ type tiles struct {
 	narrow, wide tile
 }
 
-// tileSet lists this CPU's tiles, tallest first, down to one row.
-var tileSet = nativeTiles()
-
-// TileRows is the number of rows that a product computes at once.
-func TileRows() int { return tileSet[0].rows }
-
 // Product sets or adds to a matrix, whose rows are stride values apart, a sum of products.
 type Product struct {
+	*Set
 	Rows, Columns, Stride int
 	// edge holds a tile that reaches past the last column.
 	edge [8][Slack]float32
@@ -47,16 +36,16 @@ type Product struct {
 
 // Run writes the sum of the terms to out, or adds it.
 func (p *Product) Run(out []float32, terms []Term, add bool) {
-	for column := 0; column < p.Columns; column += 2 * Lanes {
-		width, row := min(2*Lanes, p.Columns-column), 0
-		for _, set := range tileSet {
+	for column := 0; column < p.Columns; column += 2 * p.Lanes {
+		width, row := min(2*p.Lanes, p.Columns-column), 0
+		for _, set := range p.tiles {
 			run := set.wide
-			if width <= Lanes {
+			if width <= p.Lanes {
 				run = set.narrow
 			}
 			for ; row+set.rows <= p.Rows; row += set.rows {
 				corner := out[row*p.Stride+column:]
-				if width == Lanes || width == 2*Lanes {
+				if width == p.Lanes || width == 2*p.Lanes {
 					run(&terms[0], len(terms), row, 4*column, unsafe.Pointer(&corner[0]), 4*p.Stride, add)
 					continue
 				}

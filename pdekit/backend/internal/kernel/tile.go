@@ -8,19 +8,17 @@ import (
 )
 
 // portableTiles serve every CPU that has none in assembly.
-var portableTiles = []tiles{portable(4), portable(1)}
-
-func portable(rows int) tiles {
+func portableTiles(rows int) tiles {
 	of := func(vectors int) tile {
-		return func(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool) {
-			portableTile(unsafe.Slice(terms, count), row, column, rows, vectors, out, outRow, add)
+		return func(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, adding bool) {
+			portableTile(unsafe.Slice(terms, count), row, column, rows, vectors, out, outRow, adding)
 		}
 	}
 	return tiles{rows, of(1), of(2)}
 }
 
 // portableTile always sums four rows by two vectors, repeating the first row if there is only one, and keeps what is asked for.
-func portableTile(terms []Term, row, column, rows, vectors int, out unsafe.Pointer, outRow int, add bool) {
+func portableTile(terms []Term, row, column, rows, vectors int, out unsafe.Pointer, outRow int, adding bool) {
 	var a0, a1, b0, b1, c0, c1, d0, d1 simd.Float32s
 	width := 4 * a0.Len()
 	for i := range terms {
@@ -41,7 +39,7 @@ func portableTile(terms []Term, row, column, rows, vectors int, out unsafe.Point
 	for r := range rows {
 		for c := range vectors {
 			sum, at := sums[r][c], r*outRow+c*width
-			if add {
+			if adding {
 				sum = sum.Add(load(out, at))
 			}
 			store(out, at, sum)
@@ -49,16 +47,6 @@ func portableTile(terms []Term, row, column, rows, vectors int, out unsafe.Point
 	}
 }
 
-// load, splat and store reach the given number of bytes past p, with no bounds check.
-
-func load(p unsafe.Pointer, at int) simd.Float32s {
-	return simd.LoadFloat32s((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
-}
-
 func splat(p unsafe.Pointer, at int) simd.Float32s {
 	return simd.BroadcastFloat32s(*(*float32)(unsafe.Add(p, at)))
-}
-
-func store(p unsafe.Pointer, at int, v simd.Float32s) {
-	v.Store((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
 }

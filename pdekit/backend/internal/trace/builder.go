@@ -170,7 +170,7 @@ func (f *function) While(cond, step compute.Function, state ...compute.Value) ([
 	cond, condSum := body(cond)
 	step, stepSum := body(step)
 	return f.many("While", state, []any{condSum, stepSum}, func(g compute.Function, in []compute.Value) ([]compute.Value, error) {
-		return g.While(cond, step, in...)
+		return loop(g, cond, step, in)
 	})
 }
 

@@ -94,7 +94,7 @@ func main() {
 	declined := []string{"FusedDense", "FusedDenseVJP", "FusedAttentionQKVProjection"}
 	for _, ops := range []reflect.Type{reflect.TypeFor[compute.StandardOps](), reflect.TypeFor[compute.FusedOps]()} {
 		for m := range ops.Methods() {
-			if slices.Contains(declined, m.Name) {
+			if slices.Contains(declined, m.Name) || m.Name == "FusedActivationVJP" {
 				continue
 			}
 			source := method(m)

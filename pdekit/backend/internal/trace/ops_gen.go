@@ -647,12 +647,6 @@ func (f *function) FusedActivation(a0 compute.Value, a1 compute.ActivationConfig
 	}))
 }
 
-func (f *function) FusedActivationVJP(a0 compute.Value, a1 compute.Value, a2 compute.Value, a3 compute.ActivationConfig) (compute.Value, error) {
-	return only(f.many("FusedActivationVJP", []compute.Value{a0, a1, a2}, []any{a3}, func(g compute.Function, in []compute.Value) ([]compute.Value, error) {
-		return list(g.FusedActivationVJP(in[0], in[1], in[2], a3))
-	}))
-}
-
 func (f *function) FusedLayerNorm(a0 compute.Value, a1 compute.Value, a2 compute.Value, a3 compute.FusedLayerNormConfig) (compute.Value, error) {
 	return only(f.many("FusedLayerNorm", []compute.Value{a0, a1, a2}, []any{a3}, func(g compute.Function, in []compute.Value) ([]compute.Value, error) {
 		return list(g.FusedLayerNorm(in[0], in[1], in[2], a3))

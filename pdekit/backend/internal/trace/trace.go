@@ -73,7 +73,8 @@ func sumOf(name string, inputs []*Value, content []byte) Sum {
 // that are missing, and needs no dynamic shapes for graphs whose inputs have static ones.
 func Capabilities(c compute.Capabilities) compute.Capabilities {
 	c = c.Clone()
-	c.DynamicAxes, c.DynamicShapes, c.SharedConstants = false, compute.DynamicShapesNone, false
+	c.DynamicAxes = false //nolint:staticcheck // Deprecated, but GoMLX still reads it.
+	c.DynamicShapes, c.SharedConstants = compute.DynamicShapesNone, false
 	for op := range c.Operations {
 		if slices.Contains(declined, op.String()) {
 			delete(c.Operations, op)

@@ -1,0 +1,5 @@
+//go:build goexperiment.simd && !linux
+
+package engine
+
+func adviseHugePages([]float32) {}

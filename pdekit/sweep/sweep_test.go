@@ -1,0 +1,143 @@
+package sweep_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/fit"
+	"github.com/pdekit/lab/pdekit/internal/graphtest"
+	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/store"
+	"github.com/pdekit/lab/pdekit/surrogate"
+	"github.com/pdekit/lab/pdekit/sweep"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func storeIn(t *testing.T, dir string) store.Store {
+	t.Setenv("PDEKIT_STORE", dir)
+	return must(store.Default())
+}
+
+var tiny = surrogate.FNO{Width: 3, Modes: 4, Depth: 2}
+
+// seeds returns a short run for each of n seeds.
+func seeds(t *testing.T, b backend.Backend, model surrogate.Model, n int) []fit.Job {
+	data := must(fit.NewData(must(datasets.Burgers.Headline(t.Context())).Test, objective.AsGiven))
+	settings := make([]fit.Settings, n)
+	for i := range settings {
+		settings[i] = fit.Settings{Seed: uint64(i), Updates: 10, Batch: 4, Weight: 0.1, Density: 0.5}
+	}
+	return must(fit.Jobs(b, data, model, objective.CrankNicolson(datasets.Burgers.Equation()), settings...))
+}
+
+func TestTheSameBitsOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	var first []fit.Outcome
+	for _, cores := range []int{1, 2, 7} {
+		runtime.GOMAXPROCS(cores)
+		s, jobs := storeIn(t, t.TempDir()), seeds(t, graphtest.Backend(t), tiny, 5)
+		must(sweep.Train(t.Context(), s, jobs))
+		var outcomes []fit.Outcome
+		for _, job := range jobs {
+			outcomes = append(outcomes, must(sweep.Load(s, job)).Outcome)
+		}
+		if first == nil {
+			first = outcomes
+		}
+		if !cmp.Equal(first, outcomes) || cmp.Equal(outcomes[0], outcomes[1]) {
+			t.Errorf("on %d cores, the runs do not depend on their seeds alone", cores)
+		}
+	}
+}
+
+func TestOnlyWhatIsMissingIsTrained(t *testing.T) {
+	s, jobs := storeIn(t, t.TempDir()), seeds(t, graphtest.Backend(t), tiny, 5)
+	got := []sweep.Count{must(sweep.Train(t.Context(), s, jobs[:2])), must(sweep.Train(t.Context(), s, slices.Concat(jobs, jobs))), must(sweep.Train(t.Context(), s, jobs))}
+	if want := []sweep.Count{{Trained: 2, Updates: 20}, {Trained: 3, Reused: 2, Updates: 30}, {Reused: 5}}; !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// hooked is the tiny model, with a call each time that it is built.
+func hooked(hook func(members int)) surrogate.Model {
+	return surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.Node {
+		hook(u.Shape().Dim(0))
+		return tiny.Predict(w, u)
+	})
+}
+
+func TestAnInterruptKeepsFinishedRuns(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var left atomic.Int32
+	s, jobs := storeIn(t, t.TempDir()), seeds(t, graphtest.Backend(t), hooked(func(int) {
+		if left.Add(-1) == 0 {
+			cancel()
+		}
+	}), 5)
+	left.Store(3)
+	if _, err := sweep.Train(ctx, s, jobs); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if count := must(sweep.Train(t.Context(), s, jobs)); count.Reused != 2 || count.Trained != 3 {
+		t.Errorf("got %+v", count)
+	}
+}
+
+func TestStacksShrinkUntilTheyFit(t *testing.T) {
+	var sizes []int
+	s, jobs := storeIn(t, t.TempDir()), seeds(t, graphtest.Accelerator(t), hooked(func(members int) {
+		if sizes = append(sizes, members); members > 3 {
+			panic(errors.New("PJRT error (code=8): cannot allocate"))
+		}
+	}), 9)
+	sizes = nil
+	if count := must(sweep.Train(t.Context(), s, jobs)); count.Updates != 90 || !slices.Equal(sizes, []int{9, 5, 3}) {
+		t.Errorf("got %+v after building stacks of %v", count, sizes)
+	}
+	weights := func(o fit.Outcome) (wide []float64) {
+		for _, w := range o.Weights {
+			wide = append(wide, float64(w))
+		}
+		return wide
+	}
+	alone := must(fit.Train(t.Context(), seeds(t, graphtest.Backend(t), tiny, 9)[7:8], nil))[0]
+	graphtest.Near(t, "the stored member", weights(must(sweep.Load(s, jobs[7])).Outcome), weights(alone), 1e-5)
+}
+
+// testdata/store-1 was written by format 1, and every later release must open it.
+func TestAStoreOfFormatOneOpens(t *testing.T) {
+	want := fit.Outcome{Weights: []float32{0.5, -2}, Losses: []float64{1e-9}, Diverged: true}
+	got := must(sweep.Load(storeIn(t, filepath.Join("testdata", "store-1")), fit.Job{Key: store.KeyOf("sample")}))
+	if diff := cmp.Diff(want, got.Outcome); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func ExampleEach() {
+	squares := make([]int, 4)
+	err := sweep.Each(context.Background(), len(squares), func(_ context.Context, i int) error {
+		squares[i] = i * i
+		return nil
+	})
+	fmt.Println(squares, err)
+	// Output: [0 1 4 9] <nil>
+}
