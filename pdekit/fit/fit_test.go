@@ -80,7 +80,7 @@ func TestAgainstTextbookAdam(t *testing.T) {
 			rate = s.Rate * (0.05 + 0.95*(1+math.Cos(math.Pi*(step-4)/36))/2)
 		}
 		for i := range g {
-			m[i], v[i] = 0.9*m[i]+0.1*shrink*g[i], 0.999*v[i]+0.001*math.Pow(shrink*g[i], 2)
+			m[i], v[i] = 0.9*m[i]+0.1*shrink*g[i], 0.999*v[i]+0.001*shrink*g[i]*shrink*g[i]
 			w[i] -= rate * (m[i]/(1-math.Pow(0.9, step))/(math.Sqrt(v[i]/(1-math.Pow(0.999, step)))+s.Epsilon) + s.WeightDecay*w[i])
 		}
 	}
@@ -189,7 +189,7 @@ func TestAStackedMemberEqualsItsRunAlone(t *testing.T) {
 
 func TestAPlainGoMLXModelTrains(t *testing.T) {
 	plain := surrogate.Plain(func(scope *model.Scope, u *graph.Node) *graph.Node {
-		return layers.Dense(scope.In("out"), graph.Tanh(layers.Dense(scope.In("in"), u, true, 8)), true, 1)
+		return layers.NewDense(scope.In("out"), graph.Tanh(layers.NewDense(scope.In("in"), u, 8).Done()), 1).Done()
 	})
 	for _, b := range []backend.Backend{graphtest.Backend(t), graphtest.Accelerator(t)} {
 		s := Settings{Updates: 150, Rate: 0.03, Steps: 2}
@@ -220,7 +220,7 @@ func TestEverythingThatDecidesARunIsInItsKey(t *testing.T) {
 		})
 	}
 	key := func(change func(*run)) store.Key {
-		r := run{burgers(), own(1, 1, graph.Identity), residual, Settings{Weight: 1, Steps: 2}}
+		r := run{burgers(), own(1, 1, graph.Neg), residual, Settings{Weight: 1, Steps: 2}}
 		change(&r)
 		return must(Jobs(graphtest.Backend(t), prepared(r.data), r.model, r.penalty, r.settings))[0].Key
 	}
@@ -229,9 +229,9 @@ func TestEverythingThatDecidesARunIsInItsKey(t *testing.T) {
 		t.Error("spelling out a default changed the key")
 	}
 	for i, change := range []func(*run){
-		func(r *run) { r.model = own(1.000001, 1, graph.Identity) },
-		func(r *run) { r.model = own(1, 2, graph.Identity) },
-		func(r *run) { r.model = own(1, 1, graph.StopGradient) },
+		func(r *run) { r.model = own(1.000001, 1, graph.Neg) },
+		func(r *run) { r.model = own(1, 2, graph.Neg) },
+		func(r *run) { r.model = own(1, 1, func(n *graph.Node) *graph.Node { return graph.Neg(graph.StopGradient(n)) }) },
 		func(r *run) { r.penalty = objective.CrankNicolson(equation.MustParse("u_t = -1.001*u*u_x + nu*u_xx")) },
 		func(r *run) { r.data.Values[100] += 1e-5 },
 		func(r *run) { r.data.Coefs["nu"][1] *= 0.99 },

@@ -133,7 +133,7 @@ func TestMisuseIsAnError(t *testing.T) {
 			return surrogate.Pointwise(w, surrogate.Pointwise(w, u, 1), 1)
 		}),
 		"state of its own": surrogate.Plain(func(scope *model.Scope, u *graph.Node) *graph.Node {
-			return layers.DropoutStatic(scope, layers.Dense(scope, u, true, 1), 0.5)
+			return layers.DropoutStatic(scope, layers.NewDense(scope, u, 1).Done(), 0.5)
 		}),
 	} {
 		if _, err := surrogate.Trace(graphtest.Backend(t), m, 1, 16); err == nil || !strings.Contains(err.Error(), want) {

@@ -12,6 +12,14 @@ func Copy(dst []float32, dstRow int, src []float32, srcRow, srcColumn, rows, col
 	if srcRow == 1 && srcColumn > 1 && transposeBlocks(dst, dstRow, src, srcColumn, rows, columns) {
 		return
 	}
+	if columns < 4 && rows > columns {
+		for c := range columns {
+			for r := range rows {
+				dst[r*dstRow+c] = src[r*srcRow+c*srcColumn]
+			}
+		}
+		return
+	}
 	for r := range rows {
 		to, from := dst[r*dstRow:][:columns], src[r*srcRow:]
 		if srcColumn == 1 {

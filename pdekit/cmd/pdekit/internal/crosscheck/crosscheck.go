@@ -58,7 +58,7 @@ func Run(ctx context.Context, subject, reference backend.Backend) ([]Check, erro
 
 // compare sets the results of one backend, in the order of the checks, against another's.
 func compare(subject, reference [][]float32) []Check {
-	checks := []Check{{Name: "forward pass", Limit: 2e-5}, {Name: "gradient", Limit: 1e-4}, {Name: "training losses", Limit: 1e-2}}[:len(subject)]
+	checks := []Check{{Name: "forward pass", Limit: 2e-5}, {Name: "gradient", Limit: 3e-5}, {Name: "training losses", Limit: 1e-2}}[:len(subject)]
 	for i := range checks {
 		var difference, size float64
 		for j, want := range reference[i] {
@@ -82,7 +82,7 @@ func passes(b backend.Backend, t field.Trajectories) ([][]float32, error) {
 	}
 	rng, weights, states := rand.New(rand.NewPCG(1, 1)), make([]float32, layout.Size), make([]float32, len(t.Values))
 	for i := range weights {
-		weights[i] = float32(0.15 * rng.NormFloat64())
+		weights[i] = float32(0.25 * rng.NormFloat64())
 	}
 	for i, v := range t.Values {
 		states[i] = float32(v)

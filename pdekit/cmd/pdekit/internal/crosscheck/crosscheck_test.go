@@ -8,12 +8,17 @@ import (
 	"github.com/gomlx/compute"
 
 	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/internal/graphtest"
 )
 
-// A stack with its loop runs on GoMLX's own kernels, and the reference on pdekit's.
 func TestTwoSoundBackendsAgree(t *testing.T) {
-	checks, err := Run(t.Context(), graphtest.Accelerator(t), graphtest.Backend(t))
+	stock, err := backend.Open("go:stock")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stock.Info = graphtest.Accelerator(t).Info
+	checks, err := Run(t.Context(), stock, graphtest.Backend(t))
 	if err != nil || len(checks) != 3 {
 		t.Fatal(checks, err)
 	}
@@ -55,7 +60,8 @@ func TestTF32WouldBeCaught(t *testing.T) {
 	if err := errors.Join(err, errSubject, errReference); err != nil {
 		t.Fatal(err)
 	}
-	if checks := compare(got, want); checks[0].Passed() || checks[1].Passed() {
+	checks := compare(got, want)
+	if t.Logf("%+v", checks); checks[0].Passed() || checks[1].Passed() {
 		t.Errorf("got %+v", checks)
 	}
 }
