@@ -5,7 +5,6 @@
 package kernel
 
 import (
-	"math"
 	"simd/archsimd"
 	"unsafe"
 )
@@ -69,28 +68,24 @@ func gelu16(out unsafe.Pointer, a, _ Operand, n int)         { geluEither16(out,
 func geluGradient16(out unsafe.Pointer, a, b Operand, n int) { geluEither16(out, a, b, n, true) }
 
 func geluEither16(out unsafe.Pointer, a, b Operand, n int, gradient bool) {
-	one, p1, p3, d1, d3 := repeat16(1), repeat16(-linear/math.Ln2), repeat16(-cubic/math.Ln2), repeat16(linear), repeat16(3*cubic)
-	lowest, highest, round := repeat16(-60), repeat16(60), repeat16(3<<22)
-	e1, e2, e3, e4, e5 := repeat16(0.693146978), repeat16(0.24022242), repeat16(0.055507338), repeat16(0.00967151833), repeat16(0.00132647234)
+	k := unsafe.Pointer(geluConstants)
 	for i, width := 0, 512/8; i < 4*n; i += width {
-		x := load16(a.At, i&a.Mask)
+		x, one := load16(a.At, i&a.Mask), load16(k, kOne)
 		square := x.Mul(x)
-		p := square.MulAdd(p3, p1).Mul(x).Max(lowest).Min(highest)
-		whole := p.Add(round)
-		f := p.Sub(whole.Sub(round))
-		e := f.MulAdd(e5, e4).MulAdd(f, e3).MulAdd(f, e2).MulAdd(f, e1).MulAdd(f, one)
+		p := load16(k, kP3).MulAdd(square, load16(k, kP1)).Mul(x).Max(load16(k, kLowest)).Min(load16(k, kHighest))
+		whole := p.Add(load16(k, kRound))
+		f := p.Sub(whole.Sub(load16(k, kRound)))
+		e := load16(k, kE5).MulAdd(f, load16(k, kE4)).MulAdd(f, load16(k, kE3)).MulAdd(f, load16(k, kE2)).MulAdd(f, load16(k, kE1)).MulAdd(f, one)
 		e = e.ToBits().Add(whole.ToBits().ShiftAllLeft(23)).BitsToFloat32()
 		if !gradient {
 			store16(out, i, x.Div(one.Add(e)))
 			continue
 		}
 		s := one.Div(one.Add(e))
-		slope := square.MulAdd(d3, d1).Mul(x).Mul(e.Mul(s)).MulAdd(s, s)
+		slope := square.MulAdd(load16(k, kD3), load16(k, kD1)).Mul(x).Mul(e.Mul(s)).MulAdd(s, s)
 		store16(out, i, slope.Mul(load16(b.At, i&b.Mask)))
 	}
 }
-
-func repeat16(x float32) archsimd.Float32x16 { return archsimd.BroadcastFloat32x16(x) }
 func load16(p unsafe.Pointer, at int) archsimd.Float32x16 {
 	return archsimd.LoadFloat32x16((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
 }
@@ -158,28 +153,24 @@ func gelu8(out unsafe.Pointer, a, _ Operand, n int)         { geluEither8(out, a
 func geluGradient8(out unsafe.Pointer, a, b Operand, n int) { geluEither8(out, a, b, n, true) }
 
 func geluEither8(out unsafe.Pointer, a, b Operand, n int, gradient bool) {
-	one, p1, p3, d1, d3 := repeat8(1), repeat8(-linear/math.Ln2), repeat8(-cubic/math.Ln2), repeat8(linear), repeat8(3*cubic)
-	lowest, highest, round := repeat8(-60), repeat8(60), repeat8(3<<22)
-	e1, e2, e3, e4, e5 := repeat8(0.693146978), repeat8(0.24022242), repeat8(0.055507338), repeat8(0.00967151833), repeat8(0.00132647234)
+	k := unsafe.Pointer(geluConstants)
 	for i, width := 0, 256/8; i < 4*n; i += width {
-		x := load8(a.At, i&a.Mask)
+		x, one := load8(a.At, i&a.Mask), load8(k, kOne)
 		square := x.Mul(x)
-		p := square.MulAdd(p3, p1).Mul(x).Max(lowest).Min(highest)
-		whole := p.Add(round)
-		f := p.Sub(whole.Sub(round))
-		e := f.MulAdd(e5, e4).MulAdd(f, e3).MulAdd(f, e2).MulAdd(f, e1).MulAdd(f, one)
+		p := load8(k, kP3).MulAdd(square, load8(k, kP1)).Mul(x).Max(load8(k, kLowest)).Min(load8(k, kHighest))
+		whole := p.Add(load8(k, kRound))
+		f := p.Sub(whole.Sub(load8(k, kRound)))
+		e := load8(k, kE5).MulAdd(f, load8(k, kE4)).MulAdd(f, load8(k, kE3)).MulAdd(f, load8(k, kE2)).MulAdd(f, load8(k, kE1)).MulAdd(f, one)
 		e = e.ToBits().Add(whole.ToBits().ShiftAllLeft(23)).BitsToFloat32()
 		if !gradient {
 			store8(out, i, x.Div(one.Add(e)))
 			continue
 		}
 		s := one.Div(one.Add(e))
-		slope := square.MulAdd(d3, d1).Mul(x).Mul(e.Mul(s)).MulAdd(s, s)
+		slope := square.MulAdd(load8(k, kD3), load8(k, kD1)).Mul(x).Mul(e.Mul(s)).MulAdd(s, s)
 		store8(out, i, slope.Mul(load8(b.At, i&b.Mask)))
 	}
 }
-
-func repeat8(x float32) archsimd.Float32x8 { return archsimd.BroadcastFloat32x8(x) }
 func load8(p unsafe.Pointer, at int) archsimd.Float32x8 {
 	return archsimd.LoadFloat32x8((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
 }

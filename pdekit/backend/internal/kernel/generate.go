@@ -97,7 +97,7 @@ func widen(source string, lanes int) string {
 
 func main() {
 	asm := bytes.NewBufferString(header + "#include \"go_asm.h\"\n#include \"textflag.h\"\n")
-	stubs := bytes.NewBufferString(header + "package kernel\n\nimport (\n\"math\"\n\"simd/archsimd\"\n\"unsafe\"\n)\n\n")
+	stubs := bytes.NewBufferString(header + "package kernel\n\nimport (\n\"simd/archsimd\"\n\"unsafe\"\n)\n\n")
 	pointwise, err := os.ReadFile("pointwise.go")
 	if err != nil {
 		log.Fatal(err)

@@ -3,7 +3,6 @@
 package kernel
 
 import (
-	"math"
 	"simd"
 	"unsafe"
 )
@@ -73,30 +72,24 @@ func gelu(out unsafe.Pointer, a, _ Operand, n int) { geluEither(out, a, a, n, fa
 func geluGradient(out unsafe.Pointer, a, b Operand, n int) { geluEither(out, a, b, n, true) }
 
 func geluEither(out unsafe.Pointer, a, b Operand, n int, gradient bool) {
-	one, p1, p3, d1, d3 := repeat(1), repeat(-linear/math.Ln2), repeat(-cubic/math.Ln2), repeat(linear), repeat(3*cubic)
-	// Within ±60, no product below overflows or becomes subnormal. Adding round leaves an integer in the low bits.
-	lowest, highest, round := repeat(-60), repeat(60), repeat(3<<22)
-	// 2^f on [−½, ½], within 2e-7.
-	e1, e2, e3, e4, e5 := repeat(0.693146978), repeat(0.24022242), repeat(0.055507338), repeat(0.00967151833), repeat(0.00132647234)
+	k := unsafe.Pointer(geluConstants)
 	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
-		x := load(a.At, i&a.Mask)
+		x, one := load(a.At, i&a.Mask), load(k, kOne)
 		square := x.Mul(x)
-		p := square.MulAdd(p3, p1).Mul(x).Max(lowest).Min(highest)
-		whole := p.Add(round)
-		f := p.Sub(whole.Sub(round))
-		e := f.MulAdd(e5, e4).MulAdd(f, e3).MulAdd(f, e2).MulAdd(f, e1).MulAdd(f, one)
+		p := load(k, kP3).MulAdd(square, load(k, kP1)).Mul(x).Max(load(k, kLowest)).Min(load(k, kHighest))
+		whole := p.Add(load(k, kRound))
+		f := p.Sub(whole.Sub(load(k, kRound)))
+		e := load(k, kE5).MulAdd(f, load(k, kE4)).MulAdd(f, load(k, kE3)).MulAdd(f, load(k, kE2)).MulAdd(f, load(k, kE1)).MulAdd(f, one)
 		e = e.ToBits().Add(whole.ToBits().ShiftAllLeft(23)).BitsToFloat32()
 		if !gradient {
 			store(out, i, x.Div(one.Add(e)))
 			continue
 		}
 		s := one.Div(one.Add(e))
-		slope := square.MulAdd(d3, d1).Mul(x).Mul(e.Mul(s)).MulAdd(s, s)
+		slope := square.MulAdd(load(k, kD3), load(k, kD1)).Mul(x).Mul(e.Mul(s)).MulAdd(s, s)
 		store(out, i, slope.Mul(load(b.At, i&b.Mask)))
 	}
 }
-
-func repeat(x float32) simd.Float32s { return simd.BroadcastFloat32s(x) }
 
 // load and store reach the given number of bytes past p, with no bounds check.
 func load(p unsafe.Pointer, at int) simd.Float32s {

@@ -31,7 +31,7 @@ type Product struct {
 	*Set
 	Rows, Columns, Stride int
 	// edge holds a tile that reaches past the last column.
-	edge [8][Slack]float32
+	edge *[8][Slack]float32
 }
 
 // Run writes the sum of the terms to out, or adds it.
@@ -49,10 +49,13 @@ func (p *Product) Run(out []float32, terms []Term, add bool) {
 					run(&terms[0], len(terms), row, 4*column, unsafe.Pointer(&corner[0]), 4*p.Stride, add)
 					continue
 				}
+				if p.edge == nil {
+					p.edge = new([8][Slack]float32)
+				}
 				for r := 0; add && r < set.rows; r++ {
 					copy(p.edge[r][:width], corner[r*p.Stride:])
 				}
-				run(&terms[0], len(terms), row, 4*column, unsafe.Pointer(&p.edge), 4*Slack, add)
+				run(&terms[0], len(terms), row, 4*column, unsafe.Pointer(p.edge), 4*Slack, add)
 				for r := range set.rows {
 					copy(corner[r*p.Stride:], p.edge[r][:width])
 				}

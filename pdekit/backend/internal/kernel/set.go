@@ -4,7 +4,6 @@ package kernel
 
 import (
 	"fmt"
-	"math"
 	"simd"
 	"unsafe"
 )
@@ -48,8 +47,3 @@ type Operand struct {
 // Pointwise writes f(a, b) to the first n values of out. A function of one argument ignores b.
 type Pointwise func(out unsafe.Pointer, a, b Operand, n int)
 
-// The tanh form of GELU is x·s, where s = 1/(1 + 2^p) and p = −x(linear + cubic·x²)/ln 2.
-const (
-	linear = 2 * math.Sqrt2 / math.SqrtPi
-	cubic  = linear * 0.044715
-)
