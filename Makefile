@@ -34,7 +34,7 @@ build: ## Build bin/pdekit
 test: ## Run the tests, and the notebooks at smoke scale; TEST_ARGS go to go test
 	$(GO_TEST) ./...
 
-test-system: ## Run the tests that need a browser
+test-system: ## Run the tests that need a browser or minutes of training
 	$(GO_TEST) -tags system $(SYSTEM_TESTS)
 
 lint: $(GOLANGCI) $(PYTHON_LINTERS)/mypy ## Check the Go and Python sources, under every build tag
