@@ -17,7 +17,7 @@ GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 PYTHON_LINTERS := .cache/python-linters/bin
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: help lab report build test test-system lint
+.PHONY: help lab report build generate test test-system lint
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,6 +30,9 @@ report: build ## Run the headline notebook, or NOTEBOOK, and write its HTML unde
 
 build: ## Build bin/pdekit
 	go build -tags xla -o bin/pdekit ./pdekit/cmd/pdekit
+
+generate: ## Rewrite the generated kernels and the recorder
+	go generate ./...
 
 test: ## Run the tests, and the notebooks at smoke scale; TEST_ARGS go to go test
 	$(GO_TEST) ./...

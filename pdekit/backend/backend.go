@@ -105,6 +105,7 @@ func openGo(options string) (Backend, error) {
 }
 
 // xlaConfig completes go-xla's options: the plugin that was found if none is named, and full float32 precision.
+// It also readies the environment for that plugin.
 func xlaConfig(options string) (string, error) {
 	parts := strings.Split(options, ",")
 	if plugin := Plugin(); plugin != "" && (parts[0] == "" || parts[0] == "cuda") {
@@ -114,5 +115,5 @@ func xlaConfig(options string) (string, error) {
 		return "", errors.New("TF32 rounds to 1e-3, which would swamp the errors that pdekit measures")
 	}
 	parts = slices.DeleteFunc(parts, func(p string) bool { return p == "notf32" || strings.HasPrefix(p, "tf32=") })
-	return strings.Join(append(parts, "notf32"), ","), nil
+	return strings.Join(append(parts, "notf32"), ","), pointAtCUDA(parts[0])
 }

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -132,6 +133,21 @@ func TestTF32IsAlwaysOff(t *testing.T) {
 		if got, err := xlaConfig(options); got != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %q", options, got, err, want)
 		}
+	}
+}
+
+func TestJAXInAVirtualEnvironmentIsFound(t *testing.T) {
+	root := t.TempDir()
+	packages := filepath.Join(root, "lib", "python3.12", "site-packages")
+	plugin, compiler := filepath.Join(packages, "jax_plugins", "xla_cuda12", "xla_cuda_plugin.so"), filepath.Join(packages, "nvidia", "cuda_nvcc")
+	if err := errors.Join(os.MkdirAll(plugin, 0o700), os.MkdirAll(compiler, 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range map[string]string{"HOME": root, "VIRTUAL_ENV": root, "GOMLX_BACKEND": "", "PJRT_PLUGIN_LIBRARY_PATH": "", "XLA_FLAGS": "", "GOPJRT_CUDA_CHECKS": ""} {
+		t.Setenv(name, value)
+	}
+	if got, err := xlaConfig(""); got != plugin+",notf32" || err != nil || !strings.Contains(os.Getenv("XLA_FLAGS"), compiler) {
+		t.Errorf("got %q, %v, and XLA_FLAGS=%s", got, err, os.Getenv("XLA_FLAGS"))
 	}
 }
 

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,4 +34,17 @@ func Plugin() string {
 		}
 	}
 	return ""
+}
+
+// pointAtCUDA tells XLA where the compiler of a pip-installed JAX is, as JAX's Python would. go-xla looks for it
+// one folder too deep, and prints a long warning. The plugin is in site-packages/jax_plugins/xla_cudaNN.
+func pointAtCUDA(plugin string) error {
+	flags := os.Getenv("XLA_FLAGS")
+	for _, name := range []string{"cu13", "cuda_nvcc"} {
+		folder := filepath.Join(plugin, "..", "..", "..", "nvidia", name)
+		if _, err := os.Stat(folder); err == nil && !strings.Contains(flags, "xla_gpu_cuda_data_dir") {
+			return errors.Join(os.Setenv("GOPJRT_CUDA_CHECKS", "0"), os.Setenv("XLA_FLAGS", flags+" --xla_gpu_cuda_data_dir='"+folder+"'"))
+		}
+	}
+	return nil
 }
