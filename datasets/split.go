@@ -39,6 +39,9 @@ func (s Splits) Validate() error {
 		if steps[i], err = evenStep(part); err != nil {
 			return fmt.Errorf("the %s data: %w", names[i], err)
 		}
+		if part.Channels != 1 {
+			return fmt.Errorf("the %s data has %d channels, and pdekit compares scalar fields: choose one", names[i], part.Channels)
+		}
 		if g, h := s.Train.Grid, part.Grid; g.N != h.N || !agree(g.Period, h.Period) || math.Abs(g.Origin-h.Origin) > agreement*g.Period {
 			return fmt.Errorf("the %s data has %s, but the training data has %s: give both on one grid", names[i], describeGrid(h), describeGrid(g))
 		}

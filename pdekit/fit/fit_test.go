@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -231,7 +232,9 @@ func TestEverythingThatDecidesARunIsInItsKey(t *testing.T) {
 	for i, change := range []func(*run){
 		func(r *run) { r.model = own(1.000001, 1, graph.Neg) },
 		func(r *run) { r.model = own(1, 2, graph.Neg) },
-		func(r *run) { r.model = own(1, 1, func(n *graph.Node) *graph.Node { return graph.Neg(graph.StopGradient(n)) }) },
+		func(r *run) {
+			r.model = own(1, 1, func(n *graph.Node) *graph.Node { return graph.Neg(graph.StopGradient(n)) })
+		},
 		func(r *run) { r.penalty = objective.CrankNicolson(equation.MustParse("u_t = -1.001*u*u_x + nu*u_xx")) },
 		func(r *run) { r.data.Values[100] += 1e-5 },
 		func(r *run) { r.data.Coefs["nu"][1] *= 0.99 },
@@ -246,6 +249,66 @@ func TestEverythingThatDecidesARunIsInItsKey(t *testing.T) {
 			t.Fatalf("change %d left the key as it was", i)
 		}
 	}
+}
+
+func dense(scope *model.Scope, u *graph.Node) *graph.Node { return layers.NewDense(scope, u, 1).Done() }
+
+func TestModelsThatWouldTrainWronglyAreRefused(t *testing.T) {
+	calls := 0.0
+	scaledBy := func(f func(u *graph.Node) *graph.Node) surrogate.Model {
+		return surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.Node { return line(w, graph.Mul(u, f(u))) })
+	}
+	for want, models := range map[string][]surrogate.Model{
+		"another graph each time": {scaledBy(func(u *graph.Node) *graph.Node { calls++; return graph.AddScalar(u, calls) })},
+		"other states or members": {
+			scaledBy(func(u *graph.Node) *graph.Node { return graph.ReduceAndKeep(u, graph.ReduceMean, 0) }),
+			scaledBy(func(u *graph.Node) *graph.Node { return graph.ReduceAndKeep(u, graph.ReduceMean, 1) }),
+		},
+		"would not be trained": {scaledBy(func(u *graph.Node) *graph.Node { return dense(model.NewStore().RootScope(), u) })},
+		"loss of its own": {surrogate.Plain(func(scope *model.Scope, u *graph.Node) *graph.Node {
+			scope.SetParam("l2_regularization", 10.0)
+			return dense(scope, u)
+		})},
+		"IsTraining": {surrogate.Plain(func(scope *model.Scope, u *graph.Node) *graph.Node {
+			if scope.IsTraining(u.Graph()) {
+				u = graph.Neg(u)
+			}
+			return dense(scope, u)
+		})},
+	} {
+		for _, m := range models {
+			jobs, err := Jobs(graphtest.Backend(t), prepared(burgers()), m, nil, Settings{Updates: 1})
+			if err == nil {
+				_, err = Train(t.Context(), jobs, nil)
+			}
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		}
+	}
+	if _, err := (Trained{}).Step(t.Context(), burgers().Starts(), nil); err == nil {
+		t.Error("a model that was never trained predicted")
+	}
+}
+
+func TestPlainModelsComposeAndStartFromTheirSeeds(t *testing.T) {
+	both := surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.Node {
+		return surrogate.Plain(dense).Predict(w.In("second"), surrogate.Plain(dense).Predict(w.In("first"), u))
+	})
+	layout := must(Jobs(graphtest.Backend(t), prepared(burgers()), both, nil, Settings{Steps: 2}))[0].program.layout
+	want := [][]float32{must(layout.Initial(0)), must(layout.Initial(1))}
+	if len(want[0]) != 2 || want[0][0] == want[0][1] || slices.Equal(want[0], want[1]) {
+		t.Fatalf("got %v", want)
+	}
+	var group sync.WaitGroup
+	for i := range 20 {
+		group.Go(func() {
+			if got := must(layout.Initial(uint64(i % 2))); !slices.Equal(got, want[i%2]) {
+				t.Errorf("got %v, want %v", got, want[i%2])
+			}
+		})
+	}
+	group.Wait()
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {

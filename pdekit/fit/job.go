@@ -2,6 +2,8 @@ package fit
 
 import (
 	"fmt"
+	"runtime/debug"
+	"sync"
 
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/objective"
@@ -12,6 +14,18 @@ import (
 // version stands in every key for what the traced graph does not show: the schedule, the draws of masks, batches and
 // noise, and the arithmetic of the kernels. Raise it when a change to any of them changes a result.
 const version = 1
+
+// libraries names the versions of GoMLX in this program, since some operations run on its kernels.
+var libraries = sync.OnceValue(func() (versions []string) {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range info.Deps {
+			if m.Path == "github.com/gomlx/gomlx" || m.Path == "github.com/gomlx/compute" {
+				versions = append(versions, m.Version)
+			}
+		}
+	}
+	return versions
+})
 
 // Job is one run, ready to train.
 type Job struct {
@@ -46,7 +60,7 @@ func Jobs(b backend.Backend, data *Data, model surrogate.Model, penalty objectiv
 		return nil, err
 	}
 	shared := program{backend: b, data: data, layout: layout, penalty: penalty}
-	if shared.predict, err = b.Digest(shared.buildPredict); err != nil {
+	if shared.predict, err = b.Digest(shared.buildStep); err != nil {
 		return nil, fmt.Errorf("the model cannot be built: %w", err)
 	}
 	programs, starts := map[form]*program{}, map[uint64]store.Key{}
@@ -80,7 +94,7 @@ func Jobs(b backend.Backend, data *Data, model surrogate.Model, penalty objectiv
 // Stack is the same for the jobs that [Train] can take together.
 func (j Job) Stack() store.Key {
 	p := j.program
-	return store.KeyOf(fmt.Sprint("trainer ", version, p.backend.Info.Name, p.backend.Info.Instructions, j.Settings.Updates), p.update, p.data.key)
+	return store.KeyOf(fmt.Sprintln("trainer", version, libraries(), p.backend.Info.Name, p.backend.Info.Instructions, j.Settings.Updates), p.update, p.data.key)
 }
 
 // ModelKey identifies the function that the trained job computes, from a state in the data's units to the next.

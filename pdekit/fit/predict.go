@@ -2,12 +2,14 @@ package fit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 
+	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/field"
 )
 
@@ -25,19 +27,31 @@ func (p *program) predictBatch() int {
 	return max(1, 2048/p.data.grid.N)
 }
 
-func (p *program) buildPredict(g *graph.Graph) []*graph.Node {
-	params := p.layout.Split(floats(g, "weights", 1, p.layout.Size))
-	return []*graph.Node{p.layout.Predict(params, floats(g, "states", 1, p.predictBatch(), 1, p.data.grid.N))}
+func (p *program) buildPredict(members, batch int) backend.Build {
+	return func(g *graph.Graph) []*graph.Node {
+		params := p.layout.Split(floats(g, "weights", members, p.layout.Size))
+		next := p.layout.Predict(params, floats(g, "states", members, batch, 1, p.data.grid.N))
+		onlyInputs(2, next)
+		return []*graph.Node{next}
+	}
+}
+
+func (p *program) buildStep(g *graph.Graph) []*graph.Node {
+	return p.buildPredict(1, p.predictBatch())(g)
 }
 
 // Step predicts the next snapshot after each state. Both are in the data's units, on the training grid.
 // A model sees only the state, so it ignores the coefficients.
 func (t Trained) Step(ctx context.Context, states []field.Field, _ map[string][]float64) ([]field.Field, error) {
 	p := t.program
-	r, err := compileShared(p.backend, p.predict, 1, p.buildPredict)
+	if p == nil || len(t.Weights) != p.layout.Size {
+		return nil, errors.New("this model has not been trained: check the error that came with it")
+	}
+	r, err := p.borrow(p.predict, 1, 0, p.buildStep, p.buildStep)
 	if err != nil {
 		return nil, err
 	}
+	defer r.giveBack()
 	weights, n, units := []*tensors.Tensor{input(r, 0, t.Weights)}, p.data.grid.N, p.data.units
 	defer release(weights)
 	scaled, next := make([]float32, p.predictBatch()*n), make([]field.Field, 0, len(states))

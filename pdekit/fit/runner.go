@@ -14,37 +14,53 @@ import (
 )
 
 // runner calls a compiled graph, and frees the backend's memory as soon as it is done with.
-type runner struct{ *graph.Graph }
+type runner struct {
+	*graph.Graph
+	key sharedKey
+}
 
 func compile(b backend.Backend, build backend.Build) (*runner, error) {
 	g, err := b.Compile(build)
-	return &runner{g}, err
+	return &runner{Graph: g}, err
 }
 
 type sharedKey struct {
-	backend compute.Backend
-	digest  store.Key
-	members int
+	backend          compute.Backend
+	digest           store.Key
+	members, updates int
 }
 
+// idle holds the compiled graphs that nobody is using, since XLA takes seconds to compile one.
 var (
-	sharedMu sync.Mutex
-	shared   = map[sharedKey]*runner{}
+	idleMu sync.Mutex
+	idle   = map[sharedKey][]*runner{}
 )
 
-// compileShared compiles a graph once for the process, since XLA takes seconds over each.
-func compileShared(b backend.Backend, digest store.Key, members int, build backend.Build) (*runner, error) {
-	sharedMu.Lock()
-	defer sharedMu.Unlock()
-	key := sharedKey{b.Backend, digest, members}
-	if shared[key] == nil {
-		r, err := compile(b, build)
-		if err != nil {
-			return nil, err
-		}
-		shared[key] = r
+// borrow returns a runner of build for one goroutine's use. The digest is that of keyed, the same graph for one member.
+func (p *program) borrow(digest store.Key, members, updates int, keyed, build backend.Build) (*runner, error) {
+	key := sharedKey{p.backend.Backend, digest, members, updates}
+	idleMu.Lock()
+	free := idle[key]
+	if len(free) > 0 {
+		idle[key] = free[1:]
 	}
-	return shared[key], nil
+	idleMu.Unlock()
+	if len(free) > 0 {
+		return free[0], nil
+	}
+	if err := p.unchanged(keyed, digest); err != nil {
+		return nil, err
+	}
+	r, err := compile(p.backend, build)
+	r.key = key
+	return r, err
+}
+
+// giveBack keeps a borrowed runner for the next to ask.
+func (r *runner) giveBack() {
+	idleMu.Lock()
+	defer idleMu.Unlock()
+	idle[r.key] = append(idle[r.key], r)
 }
 
 // input copies values into a tensor that has the shape of the graph's input i.

@@ -25,6 +25,9 @@ type Outcome struct {
 // Train runs jobs that have the same [Job.Stack] as one computation, and returns what each would give alone.
 // It calls advanced, if that is not nil, whenever every job has taken some more updates.
 func Train(ctx context.Context, jobs []Job, advanced func(updates int)) ([]Outcome, error) {
+	if len(jobs) == 0 {
+		return nil, nil
+	}
 	first := jobs[0]
 	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Stack() != first.Stack() }) || len(jobs) > 1 && first.program.layout.Alone {
 		return nil, errors.New("these runs differ in model, loss, data or length, or have no member axis, so they cannot train as one stack")
@@ -50,11 +53,14 @@ func Train(ctx context.Context, jobs []Job, advanced func(updates int)) ([]Outco
 		}
 	}
 	weights, err := tensors.CopyFlatData[float32](t.state[0])
+	if err != nil {
+		return nil, err
+	}
 	for m, vector := range slices.Collect(slices.Chunk(weights, first.program.layout.Size)) {
 		outcomes[m].Weights = vector
 		outcomes[m].Diverged = outcomes[m].Diverged || slices.ContainsFunc(vector, func(w float32) bool { return !finite(float64(w)) })
 	}
-	return outcomes, err
+	return outcomes, nil
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
@@ -73,12 +79,12 @@ type trainer struct {
 func newTrainer(jobs []Job) (*trainer, error) {
 	p, members := jobs[0].program, len(jobs)
 	t := &trainer{program: p, chunk: 1}
-	var err error
 	if jobs[0].Stacks() {
 		t.chunk = Window
-		t.graph, err = compileShared(p.backend, p.update, members, p.buildUpdates(members, t.chunk))
-	} else {
-		t.graph, err = compile(p.backend, p.buildUpdates(members, t.chunk))
+	}
+	err := p.independent()
+	if err == nil {
+		t.graph, err = p.borrow(p.update, members, t.chunk, p.buildUpdates(1, 1), p.buildUpdates(members, t.chunk))
 	}
 	if err != nil {
 		return nil, err
@@ -144,4 +150,10 @@ func (t *trainer) advance(ctx context.Context, done, count int) ([]float64, erro
 	return sums, nil
 }
 
-func (t *trainer) release() { release(slices.Concat(t.state, t.tables)) }
+// release frees the state. A CPU compiles in milliseconds, so there it lets the graph's working memory go too.
+func (t *trainer) release() {
+	release(slices.Concat(t.state, t.tables))
+	if t.backend.Info.Accelerator {
+		t.graph.giveBack()
+	}
+}

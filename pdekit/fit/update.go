@@ -48,7 +48,9 @@ func (p *program) buildUpdates(members, updates int) backend.Build {
 			all.noise = floats(g, "noise", updates, members, p.batch, 1, points)
 		}
 		if updates == 1 {
+			known := g.NumParameters()
 			s, loss := p.step(s, t, all.pick(func(n *graph.Node) *graph.Node { return element(n, 0) }))
+			onlyInputs(known, loss)
 			return []*graph.Node{s.weights, s.first, s.second, loss}
 		}
 		count := graph.Parameter(g, "count", shapes.Make(dtypes.Int32))

@@ -25,7 +25,7 @@ type Coef struct {
 	Scale    float64
 }
 
-// Loss returns one number for each member, shaped [member].
+// Loss returns one number for each member, shaped [member]. Like a model, it must build the same graph on every call.
 type Loss func(Step) *graph.Node
 
 // Mean averages over everything but the members.

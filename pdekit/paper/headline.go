@@ -62,6 +62,12 @@ func (h Headline) String() string {
 			cuts = append(cuts, fmt.Sprintf("%s %d (paper %d)", setting.name, setting.ours, setting.theirs))
 		}
 	}
+	if len(h.Densities) == len(Densities) && !slices.Equal(slices.Sorted(slices.Values(h.Densities)), Densities) {
+		cuts = append(cuts, "other densities than the paper's")
+	}
+	if len(h.Arms) > 0 && len(h.Arms) < len(study.StandardArms) {
+		cuts = append(cuts, "arms "+strings.Join(h.Arms, " and ")+" only")
+	}
 	if cuts == nil {
 		return fmt.Sprintf("Scale %s, with the paper's settings.", h.Scale)
 	}

@@ -58,18 +58,17 @@ func formatRatio(ratio stats.Interval) string {
 // TableE is Appendix E's table, ours beside the paper's, with the paper's kind of interval.
 func (r HeadlineResult) TableE() table.Table {
 	t := table.Table{
-		Caption: "One-step test error, as in Appendix E. Δ is generic − physics, with the paper's percentile bootstrap, which is too narrow for so few seeds. " + r.Headline.String(),
-		Header:  []string{"family", "ρ", "generic", "physics", "ratio", "95% bootstrap of Δ", "paper's generic", "paper's physics", "paper's ratio"},
+		Caption: "One-step test error, as in Appendix E. Δ is generic − physics. Intervals are the paper's 95% percentile bootstrap, which is too narrow for so few seeds. " + r.Headline.String(),
+		Header:  []string{"family", "ρ", "generic", "physics", "ratio", "Δ", "paper's generic", "paper's physics", "paper's ratio"},
 	}
 	for _, c := range r.Conditions {
 		generic, physics, reported := c.Arm(study.GenericArm), c.Arm(study.PhysicsArm), AppendixE(c.Family, c.Density)
-		ratio := func(v float64) string { return formatRatio(stats.Interval{Value: v, Low: math.NaN()}) }
-		difference := "–"
-		if d := stats.BootstrapDifference(generic.Errors(), physics.Errors(), 0); !math.IsNaN(c.Ratio(study.GenericArm).Low) {
-			difference = fmt.Sprintf("[%.1e, %.1e]", d.Low, d.High)
+		ratio, difference := c.Ratio(study.GenericArm), "–"
+		if d := stats.BootstrapDifference(generic.Errors(), physics.Errors(), 0); !math.IsNaN(ratio.Low) {
+			ratio, difference = stats.BootstrapRatio(generic.Errors(), physics.Errors(), 0), fmt.Sprintf("%.1e [%.1e, %.1e]", d.Value, d.Low, d.High)
 		}
-		t.Rows = append(t.Rows, c.cells(study.FormatError(generic.OneStep()), study.FormatError(physics.OneStep()), ratio(generic.OneStep()/physics.OneStep()),
-			difference, study.FormatError(reported.Generic), study.FormatError(reported.Physics), ratio(reported.Ratio())))
+		t.Rows = append(t.Rows, c.cells(study.FormatError(generic.OneStep()), study.FormatError(physics.OneStep()), formatRatio(ratio),
+			difference, study.FormatError(reported.Generic), study.FormatError(reported.Physics), formatRatio(stats.Interval{Value: reported.Ratio(), Low: math.NaN()})))
 	}
 	return t
 }
@@ -102,9 +101,12 @@ func (r HeadlineResult) Summary() string {
 			helps++
 		}
 	}
-	lines := []string{
-		fmt.Sprintf("The residual is shown to beat the generic arm in %d of %d conditions. The paper reports that it does in all of its own.", beats, len(r.Conditions)),
-		fmt.Sprintf("It is shown to help, by beating the rescaled control too, in %d.", helps),
+	lines, baselines := []string{"The paper's test needs the physics and generic arms, and was not run."}, r.Conditions[0].Baselines()
+	if slices.Contains(baselines, study.GenericArm) {
+		lines[0] = fmt.Sprintf("The residual is shown to beat the generic arm in %d of %d conditions. The paper reports that it does in all of its own.", beats, len(r.Conditions))
+		if slices.Contains(baselines, study.RescaledArm) {
+			lines = append(lines, fmt.Sprintf("It is shown to help, by beating the rescaled control too, in %d.", helps))
+		}
 	}
 	if full := HeadlineAt(study.Paper); r.Headline.Width != full.Width || r.Headline.Epochs != full.Epochs || r.Headline.Seeds < full.Seeds {
 		lines = append(lines, "The width, epochs or seeds are not the paper's, so this neither reproduces nor contradicts it.")

@@ -33,7 +33,7 @@ func TestHeadlineShowsWhateverWasRun(t *testing.T) {
 	}{
 		{func(*paper.Headline) {}, "39 updates"},
 		{func(h *paper.Headline) { h.Seeds, h.Densities = 1, []float64{1, 0.4, 1} }, "0 of 2 conditions"},
-		{func(h *paper.Headline) { h.Arms = []string{study.GenericArm} }, "incomplete"},
+		{func(h *paper.Headline) { h.Arms = []string{study.GenericArm} }, "was not run"},
 	} {
 		h := paper.HeadlineAt(study.Smoke)
 		c.change(&h)

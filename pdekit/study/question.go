@@ -29,7 +29,7 @@ type Protocol struct {
 	// Seeds is their number. They count up from Training.Seed.
 	Seeds    int
 	Training fit.Settings
-	// Rates, if there are any, are learning rates that every arm tunes beside its own settings.
+	// Rates, if there are any, are learning rates that every arm tunes, in each configuration that sets none.
 	Rates []float64
 	// DataUnits trains and scores in the data's own units, as the papers do. The result then depends on them.
 	DataUnits bool
@@ -145,6 +145,10 @@ func (q Question) configs(arm Arm) []Config {
 	}
 	var configs []Config
 	for _, c := range own {
+		if c.Rate != 0 {
+			configs = append(configs, c)
+			continue
+		}
 		for _, c.Rate = range q.Rates {
 			configs = append(configs, c)
 		}

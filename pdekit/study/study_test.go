@@ -137,8 +137,8 @@ func TestEveryArmTunesTheProtocolsRates(t *testing.T) {
 	t.Setenv("PDEKIT_STORE", t.TempDir())
 	p := study.Paper.Protocol(splits())
 	p.Seeds, p.Training.Updates = 1, 1
-	r := must(p.Compare(t.Context(), splits(), tiny, must(study.Arms(burgers))...))
-	if _, err := r.Figure().SVG(); r.Trained != 30 || len(r.Arm(study.GenericArm).Configs) != 12 || r.Verdict() != study.Inconclusive || err != nil {
+	r := must(p.Compare(t.Context(), splits(), tiny, append(must(study.Arms(burgers)), study.Arm{Name: "own rate", Configs: []study.Config{{Rate: 0.1}}})...))
+	if _, err := r.Figure().SVG(); r.Trained != 31 || r.Arm("own rate").Runs[0].Config.Rate != 0.1 || len(r.Arm(study.GenericArm).Configs) != 12 || r.Verdict() != study.Inconclusive || err != nil {
 		t.Errorf("got %s, %v", r, err)
 	}
 }
@@ -168,6 +168,17 @@ func TestVerdicts(t *testing.T) {
 	} {
 		if got := result(base, c.generic, c.rescaled).Verdict(); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestAnExtraArmDoesNotChangeTheVerdict(t *testing.T) {
+	r := result([]float64{1, 2, 4}, []float64{2, 4.1, 7.9}, []float64{2, 4.1, 7.9})
+	for _, errors := range [][]float64{{0.1, 0.21, 0.39}, {1, math.Inf(1), 1}} {
+		extra := result(errors, nil, nil).Arms[0]
+		extra.Name = fmt.Sprint("extra ", len(r.Arms))
+		if r.Arms = append(r.Arms, extra); r.Verdict() != study.Helps {
+			t.Errorf("got %s", r.Summary())
 		}
 	}
 }

@@ -12,15 +12,15 @@ type Verdict string
 
 // The verdicts. To beat an arm is to have a [Result.Ratio] whose whole interval is above 1.
 const (
-	// Helps: the physics arm beats every other.
+	// Helps: the physics arm beats both the generic arm and the rescaled control.
 	Helps Verdict = "helps"
 	// NoBetterThanRescaling: it beats the generic arm and not the rescaled control.
 	NoBetterThanRescaling Verdict = "no better than rescaling"
-	// Hurts: it does not beat the generic arm, and some arm beats it.
+	// Hurts: it does not beat the generic arm, and one of the two beats it.
 	Hurts Verdict = "hurts"
 	// Inconclusive: the intervals show none of those.
 	Inconclusive Verdict = "inconclusive"
-	// Diverged: some arm has no finite run for some seed.
+	// Diverged: one of the three has no finite run for some seed.
 	Diverged Verdict = "diverged"
 	// Incomplete: one of the three standard arms is missing.
 	Incomplete Verdict = "incomplete"
@@ -35,19 +35,19 @@ var meanings = map[Verdict]string{
 	Incomplete:            "There is no verdict, because one needs the physics, generic and rescaled arms.",
 }
 
-// Verdict judges the physics arm by its one-step error.
+// Verdict judges the physics arm by its one-step error, against the generic and rescaled arms. Any others only get a ratio.
 func (r Result) Verdict() Verdict {
 	beats := func(arm string) bool { return r.Ratio(arm).Low > 1 }
 	switch {
-	case slices.ContainsFunc(r.Arms, func(a ArmResult) bool { return math.IsInf(a.OneStep(), 1) }):
-		return Diverged
-	case r.Arm(PhysicsArm).Runs == nil || r.Arm(GenericArm).Runs == nil || r.Arm(RescaledArm).Runs == nil:
+	case slices.ContainsFunc(StandardArms, func(arm string) bool { return r.Arm(arm).Runs == nil }):
 		return Incomplete
-	case !slices.ContainsFunc(r.Baselines(), func(arm string) bool { return !beats(arm) }):
+	case slices.ContainsFunc(StandardArms, func(arm string) bool { return math.IsInf(r.Arm(arm).OneStep(), 1) }):
+		return Diverged
+	case beats(GenericArm) && beats(RescaledArm):
 		return Helps
-	case beats(GenericArm) && !beats(RescaledArm):
+	case beats(GenericArm):
 		return NoBetterThanRescaling
-	case slices.ContainsFunc(r.Baselines(), func(arm string) bool { return r.Ratio(arm).High < 1 }):
+	case r.Ratio(GenericArm).High < 1 || r.Ratio(RescaledArm).High < 1:
 		return Hurts
 	}
 	return Inconclusive

@@ -9,7 +9,8 @@ package surrogate
 
 import "github.com/gomlx/gomlx/core/graph"
 
-// Model predicts the next state. The result has the shape of u.
+// Model predicts the next state. The result has the shape of u. Predict is called many times, from several goroutines,
+// and must build the same graph each time. A state's prediction may not depend on the rest of its batch.
 type Model interface {
 	Predict(w Weights, u *graph.Node) *graph.Node
 }

@@ -1,11 +1,14 @@
 package surrogate
 
 import (
+	"errors"
 	"fmt"
+	"strings"
+	"sync"
 
-	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/gobackend"
+	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/ml/model"
@@ -15,67 +18,89 @@ import (
 
 // Plain makes an ordinary GoMLX model a [Model]. It keeps its variables in the scope, and its states are
 // [batch, x, channel], as GoMLX's layers expect. It has no member axis, so a GPU trains it one run at a time.
-// It may not change its own variables, as dropout and batch normalisation do.
+// It is refused if it changes its own variables, differs between training and inference, or adds a loss of its own.
 type Plain func(scope *model.Scope, u *graph.Node) *graph.Node
 
 // Predict implements [Model].
 func (f Plain) Predict(w Weights, u *graph.Node) *graph.Node {
+	g := u.Graph()
+	state := graph.Transpose(graph.Reshape(u, u.Shape().Dimensions[1:]...), 1, 2)
+	// GoMLX names an input of the graph after each variable, so each call needs a scope of its own.
+	c := plainCall{f, backend.Backend{Backend: g.Backend()}, state.Shape(), "/" + g.UniqueName("plain")}
+	variables, digest := c.trace(false)
 	if w.call.bound == nil {
 		w.call.layout.Alone = true
+		if _, training := c.trace(true); training != digest {
+			panic(errors.New("it differs between training and inference, and pdekit trains the graph that it scores: remove what depends on IsTraining"))
+		}
 	}
-	g, dims := u.Graph(), u.Shape().Dimensions
-	state := graph.Transpose(graph.Reshape(u, dims[1:]...), 1, 2)
-	variables := model.GetStore(g)
-	if variables == nil {
-		variables = f.variables(g.Backend(), state)
-		model.SetStore(g, variables)
-	}
-	var drawn *model.Store
-	var drawnSeed uint64
+	initial := c.initialiser(w.path)
 	for v := range variables.IterVariables() {
 		if !v.Trainable {
 			v.SetNodeValue(graph.ConstTensor(g, v.MustValue()))
 			continue
 		}
-		p := w.param(v.Path(), v.Shape().Dimensions, func(seed uint64, values []float32) error {
-			return backend.Catch(func() {
-				if drawn == nil || drawnSeed != seed {
-					drawn, drawnSeed = f.initialised(state, seed), seed
-				}
-				copy(values, tensors.MustCopyFlatData[float32](drawn.GetVariable(v.Path()).MustValue()))
-			})
+		p := w.param(w.path+strings.TrimPrefix(v.Path(), c.scope), v.Shape().Dimensions, func(seed uint64, values []float32) error {
+			return backend.Catch(func() { initial(seed, v.Path(), values) })
 		})
 		v.SetNodeValue(graph.Reshape(p, v.Shape().Dimensions...))
 	}
-	return graph.InsertAxes(graph.Transpose(f(variables.RootScope(), state), 1, 2), 0)
+	model.SetStore(g, variables)
+	return graph.InsertAxes(graph.Transpose(f(variables.Scope(c.scope), state), 1, 2), 0)
 }
 
-// variables returns a store of the variables that f asks for, which it learns on a graph that is thrown away.
-func (f Plain) variables(b compute.Backend, state *graph.Node) *model.Store {
-	store, g := model.NewStore(), graph.NewGraph(b, "variables")
-	model.SetStore(g, store)
-	store.SetTraining(g, true)
-	f(store.RootScope(), graph.Parameter(g, "u", state.Shape()))
-	for v := range store.IterVariables() {
-		if v.ChangedInGraph(g) || !v.Trainable && !v.HasValue() {
-			panic(fmt.Errorf("it keeps a state of its own in %s: remove the dropout, batch normalisation or other layer that does so", v.Path()))
-		}
-		if v.Trainable && v.DType() != dtypes.Float32 {
-			panic(fmt.Errorf("the variable %s is %s: training is in float32", v.Path(), v.DType()))
-		}
-	}
-	return store
+// plainCall is one application of a plain model.
+type plainCall struct {
+	f       Plain
+	backend backend.Backend
+	state   shapes.Shape
+	scope   string
 }
 
-// initialised runs the variables' own initialisers, on the Go backend so that every backend starts from the same values.
-func (f Plain) initialised(state *graph.Node, seed uint64) *model.Store {
-	store := f.variables(state.Graph().Backend(), state)
-	err := store.SetRNGStateFromSeed(int64(seed))
-	if err == nil {
-		err = store.InitializeVariables(gobackend.GetBackend(), nil)
-	}
+// trace builds the model on a graph that is thrown away, and returns its variables and the graph's digest.
+func (c plainCall) trace(training bool) (*model.Store, [32]byte) {
+	store := model.NewStore()
+	digest, err := c.backend.Digest(func(g *graph.Graph) []*graph.Node {
+		model.SetStore(g, store)
+		store.SetTraining(g, training)
+		out := c.f(store.Scope(c.scope), graph.Parameter(g, "u", c.state))
+		for v := range store.IterVariables() {
+			if v.ChangedInGraph(g) || !v.Trainable && !v.HasValue() {
+				panic(fmt.Errorf("it keeps a state of its own in %s: remove the dropout, batch normalisation or other layer that does so", v.Name()))
+			}
+			if v.Trainable && v.DType() != dtypes.Float32 {
+				panic(fmt.Errorf("the variable %s is %s: training is in float32", v.Name(), v.DType()))
+			}
+		}
+		for param := range store.IterGraphParams(g) {
+			if _, loss := param.Value.(*graph.Node); loss {
+				panic(errors.New("it adds a loss of its own, such as a regulariser, which would be ignored: remove it, and use WeightDecay or a penalty"))
+			}
+		}
+		return []*graph.Node{out}
+	})
 	if err != nil {
 		panic(err)
 	}
-	return store
+	return store, digest
+}
+
+// initialiser returns a function that fills in one variable's first values. It runs the variables' own initialisers,
+// all at once for each seed, on the Go backend so that every backend starts from the same values.
+func (c plainCall) initialiser(name string) func(seed uint64, path string, values []float32) {
+	var mu sync.Mutex
+	var drawn *model.Store
+	var drawnSeed uint64
+	return func(seed uint64, path string, values []float32) {
+		mu.Lock()
+		defer mu.Unlock()
+		if drawn == nil || drawnSeed != seed {
+			store, _ := c.trace(false)
+			if err := errors.Join(store.SetRNGStateFromSeed(int64(seed^hashOf(name))), store.InitializeVariables(gobackend.GetBackend(), nil)); err != nil {
+				panic(err)
+			}
+			drawn, drawnSeed = store, seed
+		}
+		copy(values, tensors.MustCopyFlatData[float32](drawn.GetVariable(path).MustValue()))
+	}
 }

@@ -34,15 +34,19 @@ func (w Weights) In(format string, args ...any) Weights {
 // They depend only on the run's seed and the parameter's name.
 func (w Weights) Param(name string, deviation float64, dims ...int) *graph.Node {
 	name = w.path + "/" + name
-	hash := fnv.New64a()
-	hash.Write([]byte(name))
 	return w.param(name, dims, func(seed uint64, values []float32) error {
-		rng := rand.New(rand.NewPCG(seed, hash.Sum64()))
+		rng := rand.New(rand.NewPCG(seed, hashOf(name)))
 		for i := 0; deviation != 0 && i < len(values); i++ {
 			values[i] = float32(deviation * rng.NormFloat64())
 		}
 		return nil
 	})
+}
+
+func hashOf(name string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(name))
+	return hash.Sum64()
 }
 
 func (w Weights) param(name string, dims []int, fill func(seed uint64, values []float32) error) *graph.Node {

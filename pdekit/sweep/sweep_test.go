@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync/atomic"
 	"testing"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -87,13 +86,12 @@ func TestAnInterruptKeepsFinishedRuns(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var left atomic.Int32
-	s, jobs := storeIn(t, t.TempDir()), seeds(t, graphtest.Backend(t), hooked(func(int) {
-		if left.Add(-1) == 0 {
+	dir := t.TempDir()
+	s, jobs := storeIn(t, dir), seeds(t, graphtest.Backend(t), hooked(func(int) {
+		if kept, _ := filepath.Glob(filepath.Join(dir, "*", "*")); len(kept) == 2 {
 			cancel()
 		}
 	}), 5)
-	left.Store(3)
 	if _, err := sweep.Train(ctx, s, jobs); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
@@ -105,11 +103,13 @@ func TestAnInterruptKeepsFinishedRuns(t *testing.T) {
 func TestStacksShrinkUntilTheyFit(t *testing.T) {
 	var sizes []int
 	s, jobs := storeIn(t, t.TempDir()), seeds(t, graphtest.Accelerator(t), hooked(func(members int) {
-		if sizes = append(sizes, members); members > 3 {
+		if members > 2 {
+			sizes = append(sizes, members)
+		}
+		if members > 3 {
 			panic(errors.New("PJRT error (code=8): cannot allocate"))
 		}
 	}), 9)
-	sizes = nil
 	if count := must(sweep.Train(t.Context(), s, jobs)); count.Updates != 90 || !slices.Equal(sizes, []int{9, 5, 3}) {
 		t.Errorf("got %+v after building stacks of %v", count, sizes)
 	}

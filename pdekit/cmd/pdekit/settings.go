@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/study"
 )
 
@@ -98,10 +99,8 @@ func parseShare(text string) (float64, error) {
 
 func parseArm(text string) (string, error) {
 	name := strings.ToLower(text)
-	if !slices.Contains(study.StandardArms, name) {
-		return "", fmt.Errorf("there is no arm %q: the arms are %s", text, strings.Join(study.StandardArms, ", "))
-	}
-	return name, nil
+	_, err := study.Arms(equation.Equation{}, name)
+	return name, err
 }
 
 // number is a float that JSON shows as null when it is not finite, as the error of a diverged run is not.

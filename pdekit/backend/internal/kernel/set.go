@@ -46,4 +46,3 @@ type Operand struct {
 
 // Pointwise writes f(a, b) to the first n values of out. A function of one argument ignores b.
 type Pointwise func(out unsafe.Pointer, a, b Operand, n int)
-
