@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -34,7 +35,13 @@ func (c contents) grid(t field.Trajectories, period float64) (field.Grid, []stri
 	grid := all
 	var notes []string
 	switch {
-	case seam == repeatedEnd, seam == flatEnds && c.x != nil && math.Abs(period-open.Period) < math.Abs(period-all.Period) && period != 0:
+	case seam == noisyEnds && c.x == nil:
+		return field.Grid{}, nil, errors.New("the last point seems to repeat the first, with noise added: if it does, save u without it; if not, save x too")
+	case seam == noisyEnds && period == 0:
+		return field.Grid{}, nil, fmt.Errorf("the last point seems to repeat the first, with noise added: give --period %.10g if it does, or --period %.10g if it does not", open.Period, all.Period)
+	case seam == jumpingEnds:
+		notes = []string{"u jumps between its last point and its first, so it may not be periodic, and everything here takes it to be"}
+	case seam == repeatedEnd, (seam == flatEnds || seam == noisyEnds) && c.x != nil && math.Abs(period-open.Period) < math.Abs(period-all.Period) && period != 0:
 		grid = open
 		notes = []string{fmt.Sprintf("the last of the %d points repeats the first, so it is dropped: %s remain", all.N, describeGrid(open))}
 	case seam == flatEnds && period == 0:
@@ -76,43 +83,8 @@ func checkEven(name string, x []float64, rounding float64) error {
 		}
 	}
 	if !even {
-		return fmt.Errorf("%q is not evenly spaced: points %d and %d, at %g and %g, are %.6g apart and the mean is %.6g; interpolate u to an even grid",
+		return fmt.Errorf("%q is not evenly spaced: points %d and %d, at %g and %g, are %.6g apart and the mean is %.6g; interpolate u to an even grid or, if x was only rounded, save it in full or leave it out and give --period",
 			name, worst-1, worst, x[worst-1], x[worst], x[worst]-x[worst-1], cell)
 	}
 	return nil
-}
-
-// ends is what a field's values say of its first and last points.
-type ends int
-
-const (
-	distinctEnds ends = iota
-	repeatedEnd
-	flatEnds // nothing happens near them, so the values cannot tell
-)
-
-// examineEnds finds a repeated end where the first and last values are far closer than their neighbours in every snapshot.
-// So are those of a symmetric field on cell centres, but that one is smooth across the seam with both points kept.
-func examineEnds(t field.Trajectories) ends {
-	var gap, neighbours, roughKept, roughDropped float64
-	last := t.Grid.N - 1
-	for u := range slices.Chunk(t.Values, t.Grid.N) {
-		gap = max(gap, math.Abs(u[last]-u[0]))
-		neighbours = max(neighbours, math.Abs(u[1]-u[0]), math.Abs(u[last]-u[last-1]))
-		roughKept = max(roughKept, seamRoughness(u))
-		roughDropped = max(roughDropped, seamRoughness(u[:last]))
-	}
-	switch {
-	case max(gap, neighbours) <= 1e-9*largest(t.Values):
-		return flatEnds
-	case gap > neighbours/100, roughKept < roughDropped/8:
-		return distinctEnds
-	}
-	return repeatedEnd
-}
-
-// seamRoughness is the fourth difference of a periodic sequence at its first point.
-func seamRoughness(u []float64) float64 {
-	n := len(u)
-	return math.Abs(u[n-2] - 4*u[n-1] + 6*u[0] - 4*u[1] + u[2])
 }

@@ -43,7 +43,7 @@ func (t Trajectories) Step() (float64, error) {
 	slack := min(4*0x1p-24*max(math.Abs(first), math.Abs(last)), 0.05*usual)
 	for i, gap := range gaps {
 		if math.Abs(gap-usual) > slack {
-			return 0, fmt.Errorf("the times are uneven: from t = %.8g to %.8g (snapshots %d and %d) is %.8g, but the usual step is %.8g; keep an evenly spaced stretch",
+			return 0, fmt.Errorf("the times are uneven: from t = %.8g to %.8g (snapshots %d and %d) is %.8g, but the usual step is %.8g; keep an evenly spaced stretch or, if the times were only rounded, save them in full or leave them out and give --dt",
 				t.Times[i], t.Times[i+1], i, i+1, gap, usual)
 		}
 	}

@@ -36,8 +36,11 @@ func (t Trajectories) stride() int { return len(t.Times) * t.Channels * t.Grid.N
 
 // At returns the first channel of one snapshot. It shares its values with t.
 func (t Trajectories) At(trajectory, time int) Field {
+	if time < 0 || time >= len(t.Times) {
+		panic(fmt.Sprintf("there is no snapshot %d: a trajectory has snapshots 0 to %d", time, len(t.Times)-1))
+	}
 	start := (trajectory*len(t.Times) + time) * t.Channels * t.Grid.N
-	return Field{Grid: t.Grid, Values: t.Values[start : start+t.Grid.N : start+t.Grid.N]}
+	return Field{Grid: t.Grid, Values: t.Values[start:len(t.Values):len(t.Values)][:t.Grid.N:t.Grid.N]}
 }
 
 // Starts returns each trajectory's first snapshot. They share their values with t.

@@ -91,3 +91,17 @@ func TestStepNamesTheGap(t *testing.T) {
 		}
 	}
 }
+
+func TestAtNeverReachesIntoAnotherTrajectory(t *testing.T) {
+	data := field.NewTrajectories(field.Circle(4), []float64{0, 1}, 3).Select(0, 2)
+	for _, at := range [][2]int{{0, 2}, {1, -1}, {2, 0}} {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("At%v returned a snapshot", at)
+				}
+			}()
+			data.At(at[0], at[1])
+		}()
+	}
+}

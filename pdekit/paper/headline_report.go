@@ -35,10 +35,13 @@ func (r HeadlineResult) Figure2a() figure.Figure {
 				series = append(series, theirs)
 			}
 		}
+		if arm == study.GenericArm {
+			series = append(series, figure.Series{Name: "the paper's", ColourOf: "truth", Dashed: true})
+		}
 		axes := figure.Axes{Title: "Against the " + arm + " arm", X: "share of points observed, ρ", Y: arm + " error ÷ physics error", LogX: true, LogY: true, Parity: true}
 		panels = append(panels, figure.Lines(axes, series...))
 	}
-	return figure.Row(panels...).SharedRange().Captioned("Above the parity line the residual wins. Solid lines are ours, with 95% paired t intervals; dashed lines are the paper's. " + r.Headline.String())
+	return figure.Row(panels...).SharedRange().Captioned("Above the parity line the residual wins. Bars are 95% paired t intervals. " + r.Headline.String())
 }
 
 func (c Condition) cells(rest ...string) []string {
@@ -58,7 +61,7 @@ func formatRatio(ratio stats.Interval) string {
 // TableE is Appendix E's table, ours beside the paper's, with the paper's kind of interval.
 func (r HeadlineResult) TableE() table.Table {
 	t := table.Table{
-		Caption: "One-step test error, as in Appendix E. Δ is generic − physics. Intervals are the paper's 95% percentile bootstrap, which is too narrow for so few seeds. " + r.Headline.String(),
+		Caption: "One-step test error, as in Appendix E. The ratio is of the means, and Δ is generic − physics. Intervals are the paper's 95% percentile bootstrap, which is too narrow for so few seeds. " + r.Headline.String(),
 		Header:  []string{"family", "ρ", "generic", "physics", "ratio", "Δ", "paper's generic", "paper's physics", "paper's ratio"},
 	}
 	for _, c := range r.Conditions {
@@ -76,7 +79,7 @@ func (r HeadlineResult) TableE() table.Table {
 // Verdicts lists each condition's ratios and verdict.
 func (r HeadlineResult) Verdicts() table.Table {
 	t := table.Table{
-		Caption: "Each arm's one-step error over the physics arm's, with its 95% paired t interval. " + r.Headline.String(),
+		Caption: "Each arm's one-step error over the physics arm's: the geometric mean over seeds, with its 95% paired t interval. " + r.Headline.String(),
 		Header:  []string{"family", "ρ", "rescaled error", "generic ÷ physics", "rescaled ÷ physics", "diverged runs", "verdict"},
 	}
 	for _, c := range r.Conditions {
@@ -105,7 +108,7 @@ func (r HeadlineResult) Summary() string {
 	if slices.Contains(baselines, study.GenericArm) {
 		lines[0] = fmt.Sprintf("The residual is shown to beat the generic arm in %d of %d conditions. The paper reports that it does in all of its own.", beats, len(r.Conditions))
 		if slices.Contains(baselines, study.RescaledArm) {
-			lines = append(lines, fmt.Sprintf("It is shown to help, by beating the rescaled control too, in %d.", helps))
+			lines = append(lines, fmt.Sprintf("It also beats the rescaled control in %d of those %d. Only there can the gain be credited to the equation.", helps, beats))
 		}
 	}
 	if full := HeadlineAt(study.Paper); r.Headline.Width != full.Width || r.Headline.Epochs != full.Epochs || r.Headline.Seeds < full.Seeds {

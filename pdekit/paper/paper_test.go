@@ -31,7 +31,7 @@ func TestHeadlineShowsWhateverWasRun(t *testing.T) {
 		change func(*paper.Headline)
 		want   string
 	}{
-		{func(*paper.Headline) {}, "39 updates"},
+		{func(*paper.Headline) {}, "updates 39"},
 		{func(h *paper.Headline) { h.Seeds, h.Densities = 1, []float64{1, 0.4, 1} }, "0 of 2 conditions"},
 		{func(h *paper.Headline) { h.Arms = []string{study.GenericArm} }, "was not run"},
 	} {

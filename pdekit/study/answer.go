@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -89,7 +88,7 @@ func (p *plan) judge(ctx context.Context, s store.Store, task *progress.Task) (R
 	return r, p.addReferences(ctx, &r)
 }
 
-// addReferences scores the three references. The solver's failure says something of the equation, so it is only noted.
+// addReferences scores the three references. The solver's failure says something of the equation, so it goes into the result.
 func (p *plan) addReferences(ctx context.Context, r *Result) error {
 	add := func(name string, step diagnose.Stepper) error {
 		score, err := diagnose.Measure(ctx, step, p.Data.Test, p.units.Mean)
@@ -114,8 +113,6 @@ func (p *plan) addReferences(ctx context.Context, r *Result) error {
 	if err == nil {
 		err = add(Solver, step)
 	}
-	if err != nil {
-		r.Notes = append(r.Notes, fmt.Sprintf("The solver cannot follow this data, so check the equation: %v", err))
-	}
+	r.SolverFailure = err
 	return ctx.Err()
 }

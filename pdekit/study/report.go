@@ -31,7 +31,7 @@ func FormatError(e float64) string {
 
 // Label says what produced the result.
 func (r Result) Label() string {
-	return fmt.Sprintf("Scale %s: %d seeds, %d updates of batch %d, %.3g%% of the points observed.",
+	return fmt.Sprintf("Scale %s: seeds %d, updates %d, batch %d, points observed %.3g%%.",
 		cmp.Or(r.Scale, "custom"), r.Seeds, r.Training.Updates, r.Training.Batch, 100*r.Training.Density)
 }
 
@@ -39,13 +39,18 @@ func (r Result) Label() string {
 func (r Result) Table() table.Table {
 	t := table.Table{
 		Caption: "Relative L2 error on the test split. " + r.Label(),
-		Header:  []string{"", "one step", "rollout", "time a step", "configurations", "chosen"},
+		Header:  []string{"", "one step", "rollout", "µs a step", "configurations", "chosen"},
 	}
-	cost := func(d time.Duration) string { return fmt.Sprintf("%.1f µs", 1e6*d.Seconds()) }
+	cost := func(d time.Duration) string {
+		if d == 0 {
+			return ""
+		}
+		return fmt.Sprintf("%.1f", 1e6*d.Seconds())
+	}
 	for _, arm := range r.Arms {
 		var chosen []string
 		for _, c := range arm.Configs {
-			if n := len(slices.DeleteFunc(slices.Clone(arm.Runs), func(run Run) bool { return run.Config != c })); n > 0 {
+			if n := len(slices.DeleteFunc(slices.Clone(arm.Runs), func(run Run) bool { return run.Config != c || math.IsInf(run.OneStep, 1) })); n > 0 {
 				chosen = append(chosen, fmt.Sprintf("%s (×%d)", c, n))
 			}
 		}

@@ -21,6 +21,8 @@ type Result struct {
 	Protocol
 	Arms       []ArmResult
 	References []Reference
+	// SolverFailure is why the solver is not among the references, if there is a physics arm and it is not.
+	SolverFailure error
 	// Forecast says that the test split is the future of the one trajectory that was trained on.
 	Forecast bool
 	Notes    []string

@@ -31,7 +31,7 @@ var meanings = map[Verdict]string{
 	NoBetterThanRescaling: "The residual beats the generic arm but not the rescaled control, so its gain cannot be credited to the equation.",
 	Hurts:                 "The residual hurts: training without the equation does better.",
 	Inconclusive:          "The comparison is inconclusive: the intervals do not show that the residual helps or hurts. More seeds narrow them.",
-	Diverged:              "There is no verdict, because every configuration of an arm diverged for some seed. Lower the learning rate or the weights.",
+	Diverged:              "There is no verdict, because every configuration of an arm diverged for some seed. Check that the equation is defined for all values of u, and that the learning rate is not too high.",
 	Incomplete:            "There is no verdict, because one needs the physics, generic and rescaled arms.",
 }
 
@@ -76,8 +76,11 @@ func (r Result) Summary() string {
 			say("No arm does better than the reference %q.", ref.Name)
 		}
 	}
-	if reference[Solver] > best && reference[Solver] > 0.05*reference[DoingNothing] {
-		say("The equation's own solver does worse than a trained model: the data may not obey this equation on this grid.")
+	if r.SolverFailure != nil {
+		lines = slices.Insert(lines, 0, fmt.Sprintf("Check the equation first. Its solver cannot follow this data: %v", r.SolverFailure))
+	} else if missed := reference[Solver] / reference[DoingNothing]; missed > 0.05 {
+		lines = slices.Insert(lines, 0, fmt.Sprintf(
+			"Check the equation first. Its own solver has %.2f times the error of doing nothing, so the data may be noisy, not periodic or too coarse, or may not obey this equation.", missed))
 	}
 	if r.Forecast {
 		say("This is a forecast of one trajectory: it says nothing of other initial conditions.")

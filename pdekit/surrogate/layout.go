@@ -3,7 +3,9 @@ package surrogate
 import (
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
@@ -43,6 +45,9 @@ func Trace(b backend.Backend, m Model, channels, points int) (*Layout, error) {
 	_, err := b.Digest(func(g *graph.Graph) []*graph.Node {
 		return []*graph.Node{l.Predict(nil, graph.Parameter(g, "u", shapes.Make(dtypes.Float32, 1, 2, channels, points)))}
 	})
+	if compute.IsNotImplemented(err) && strings.Contains(err.Error(), "FFT") {
+		err = errors.New("this backend has no FFT: use surrogate.Spectral or spectral.Filter")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the model cannot be built: %w", err)
 	}

@@ -121,11 +121,12 @@ func TestWhatModesMeans(t *testing.T) {
 
 func TestMisuseIsAnError(t *testing.T) {
 	for want, m := range map[string]surrogate.Model{
-		"no model":      nil,
-		"at least 1":    surrogate.FNO{Width: -3},
-		"depth":         surrogate.FNO{Depth: -1},
-		"narrower":      surrogate.FNO{Width: 1 << 20},
-		"no parameters": surrogate.Func(func(_ surrogate.Weights, u *graph.Node) *graph.Node { return u }),
+		"spectral.Filter": surrogate.Func(func(_ surrogate.Weights, u *graph.Node) *graph.Node { return graph.RealFFT(u) }),
+		"no model":        nil,
+		"at least 1":      surrogate.FNO{Width: -3},
+		"depth":           surrogate.FNO{Depth: -1},
+		"narrower":        surrogate.FNO{Width: 1 << 20},
+		"no parameters":   surrogate.Func(func(_ surrogate.Weights, u *graph.Node) *graph.Node { return u }),
 		"as many channels": surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.Node {
 			return surrogate.Pointwise(w, u, 4)
 		}),

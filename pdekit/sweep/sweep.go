@@ -84,7 +84,9 @@ func Train(ctx context.Context, s store.Store, jobs []fit.Job) (Count, error) {
 	for i := 0; i < len(stacks) && err == nil; i++ {
 		err = w.trainInGroups(ctx, stacks[i])
 	}
-	count.Updates = w.updates.Load()
+	if count.Updates = w.updates.Load(); ctx.Err() != nil {
+		progress.Note(ctx, "The runs that had finished are kept, and will not train again.")
+	}
 	return count, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/progress"
 	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/sweep"
 )
@@ -21,7 +22,7 @@ func newCompareCommand() *cobra.Command {
 		Use:     "compare FILE --equation E",
 		Short:   "Say whether the equation's residual helps an FNO on your data",
 		Example: `  pdekit compare burgers_sine.mat --equation "u_t = -u*u_x + 0.1*u_xx"`,
-		Args:    cobra.ExactArgs(1),
+		Args:    oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			scale, err := flags.parseScale()
@@ -36,6 +37,7 @@ func newCompareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			progress.Note(ctx, fmt.Sprintf("%s: a period of %.8g, with %s", args[0], data.Train.Grid.Period, datasets.Splits{Train: data.Train, Validation: data.Validation, Test: data.Test}))
 			protocol, model := scale.Protocol(data), scale.FNO()
 			var names []string
 			var updates, epochs int

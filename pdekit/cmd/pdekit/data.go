@@ -34,6 +34,14 @@ func (p *problemFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&p.file.Axes, "axes", "", "u's axes in order, such as x,time or trajectory,time,x, if their lengths do not tell")
 }
 
+// oneFile accepts the arguments of such a command.
+func oneFile(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("give one data file, not %d, and put the equation in quotes", len(args))
+	}
+	return nil
+}
+
 // equation returns the equation with the --coef values bound, and notes its warnings.
 func (p *problemFlags) equation(ctx context.Context) (equation.Equation, error) {
 	eq, err := p.parse()

@@ -67,7 +67,7 @@ func notebookFindings(ctx context.Context) []finding {
 	return []finding{
 		newFinding("Go", noGo == nil, goPath, kernel.GoRemedy),
 		newFinding("source", noCheckout == nil, checkout.Root, fmt.Sprint(noCheckout)),
-		newFinding("Jupyter", program != "", program, jupyter.Remedy),
+		newFinding("Jupyter", program != "", program, automatic+"; if that fails, "+jupyter.Remedy),
 		newFinding("kernel", noCheckout == nil && checkout.Installed(), checkout.JupyterPath(), automatic),
 		packageFinding("completion", kernel.Completion, "pdekit lab builds it in the background"),
 		packageFinding("MathJax", jupyter.MathJax, "pdekit report installs it"),

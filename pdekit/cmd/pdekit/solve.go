@@ -34,7 +34,7 @@ func newSolveCommand() *cobra.Command {
 		Long: `Solve from each trajectory's first snapshot to FILE's times, write u [trajectory, time, x], x and t
 to OUT.npz, and report the largest relative L2 distance from FILE. FILE is MAT v5, .npz or .npy.`,
 		Example: `  pdekit solve KdV.mat --equation "u_t = -u*u_x - delta*u_xxx" --coef delta=0.0025 --out kdv.npz`,
-		Args:    cobra.ExactArgs(1),
+		Args:    oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			eq, err := problem.parse() // The solver gives the warnings.
