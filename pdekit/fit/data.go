@@ -5,7 +5,11 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/gomlx/gomlx/core/tensors"
+
+	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/store"
@@ -20,6 +24,8 @@ type Data struct {
 	snapshots []float32
 	coefs     []coef
 	key       store.Key
+	// placed holds a function that returns the tables, for each backend that has asked for them.
+	placed sync.Map
 }
 
 // coef is a named coefficient, with its value at each snapshot as a share of scale.
@@ -58,6 +64,19 @@ func NewData(train field.Trajectories, measure func(field.Trajectories) (objecti
 
 // Units returns the units that the model sees the data in.
 func (d *Data) Units() objective.Units { return d.units }
+
+// tables returns the snapshots and then each coefficient as tensors. All the runs on a backend read one copy.
+func (d *Data) tables(b backend.Backend) []*tensors.Tensor {
+	get, _ := d.placed.LoadOrStore(b.Backend, sync.OnceValue(func() []*tensors.Tensor {
+		rows := d.trajectories * d.times
+		tables := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(d.snapshots, rows, 1, d.grid.N)}
+		for _, c := range d.coefs {
+			tables = append(tables, tensors.FromFlatDataAndDimensions(c.relative, rows, 1, 1))
+		}
+		return tables
+	}))
+	return get.(func() []*tensors.Tensor)()
+}
 
 // samples counts the snapshots that the given number of steps follow.
 func (d *Data) samples(steps int) int { return d.trajectories * (d.times - steps) }

@@ -13,14 +13,16 @@ const (
 type feed struct {
 	Settings
 	data         *Data
+	maskRows     int
 	order, noise *rand.Rand
 	// samples holds the first snapshot of each sample, and next is how many of them this pass has used.
 	samples []int32
 	next    int
 }
 
-func newFeed(s Settings, d *Data) *feed {
-	f := &feed{Settings: s, data: d, order: rand.New(rand.NewPCG(s.Seed, streamOrder)), noise: rand.New(rand.NewPCG(s.Seed, streamNoise))}
+func newFeed(j Job) *feed {
+	s, d := j.Settings, j.program.data
+	f := &feed{Settings: s, data: d, maskRows: j.program.maskRows(), order: rand.New(rand.NewPCG(s.Seed, streamOrder)), noise: rand.New(rand.NewPCG(s.Seed, streamNoise))}
 	for snapshot := range d.trajectories * d.times {
 		if snapshot%d.times+s.Steps < d.times {
 			f.samples = append(f.samples, int32(snapshot))
@@ -65,13 +67,13 @@ type draws struct {
 // fill makes the draws of one update, in the given slot of d.
 func (d draws) fill(feeds []*feed, slot, update int) {
 	for m, f := range feeds {
-		snapshots, table := f.data.trajectories*f.data.times, len(feeds)*f.Batch
+		table := len(feeds) * f.Batch
 		rows := d.rows[slot*(1+2*f.Steps)*table+m*f.Batch:]
 		for b := range f.Batch {
 			rows[b] = f.sample()
 			for k := range f.Steps {
 				target := rows[b] + int32(k+1)
-				rows[b+(1+2*k)*table], rows[b+(2+2*k)*table] = target, target+int32(m*snapshots)
+				rows[b+(1+2*k)*table], rows[b+(2+2*k)*table] = target, int32(m*f.maskRows+int(target)%f.maskRows)
 			}
 		}
 		values, member := f.knobs(update), slot*len(feeds)+m

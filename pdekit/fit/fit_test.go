@@ -93,7 +93,7 @@ func TestAgainstTextbookAdam(t *testing.T) {
 
 // wholeLoss returns the loss on one drawn batch as a function of the weights.
 func wholeLoss(job Job) graphtest.Func {
-	p, feeds := job.program, []*feed{newFeed(job.Settings, job.program.data)}
+	p, feeds := job.program, []*feed{newFeed(job)}
 	masks, rows := make([]float32, len(p.data.snapshots)), len(p.data.snapshots)/p.data.grid.N
 	d := draws{rows: make([]int32, (1+2*p.steps)*p.batch), knobs: make([]float32, knobs)}
 	feeds[0].mask(masks)
@@ -102,7 +102,7 @@ func wholeLoss(job Job) graphtest.Func {
 		table := func(values []float32) *graph.Node {
 			return spectral.Constant(w, widen(values), rows, 1, len(values)/rows)
 		}
-		t := tables{table(p.data.snapshots), table(masks), []*graph.Node{table(p.data.coefs[0].relative)}}
+		t := tables{table(masks), table(p.data.snapshots), []*graph.Node{table(p.data.coefs[0].relative)}}
 		batch := draw{rows: graph.Reshape(graph.Const(w.Graph(), d.rows), -1, 1, p.batch, 1), knobs: spectral.Constant(w, widen(d.knobs), 1, knobs)}
 		return p.loss(p.layout.Split(graph.Reshape(w, 1, -1)), t, batch)
 	}
@@ -136,8 +136,8 @@ func TestStepsMeetTheirSnapshots(t *testing.T) {
 }
 
 func TestDraws(t *testing.T) {
-	data := prepared(burgers())
-	one, other := newFeed(must(Settings{Density: 0.3}.complete(data)), data), newFeed(must(Settings{Density: 0.3, Noise: 1}.complete(data)), data)
+	jobs := must(Jobs(graphtest.Backend(t), prepared(burgers()), line, nil, Settings{Density: 0.3}, Settings{Density: 0.3, Noise: 1}))
+	one, other := newFeed(jobs[0]), newFeed(jobs[1])
 	var passes [2][]int32
 	for i := range 40 {
 		other.noise.NormFloat64()
@@ -163,15 +163,16 @@ func TestDraws(t *testing.T) {
 
 func TestAStackedMemberEqualsItsRunAlone(t *testing.T) {
 	for _, c := range []struct {
-		b         backend.Backend
-		updates   int
-		tolerance float64
-	}{{graphtest.Backend(t), 10, 1e-5}, {graphtest.Accelerator(t), 10, 1e-5}, {graphtest.Accelerator(t), Window + 7, 1e-3}} {
+		b                     backend.Backend
+		updates               int
+		unobserved, tolerance float64
+	}{{graphtest.Backend(t), 10, 0.2, 1e-5}, {graphtest.Accelerator(t), 10, 0.2, 1e-5}, {graphtest.Accelerator(t), Window + 7, 0, 1e-3}} {
 		settings := []Settings{
-			{Seed: 1, Weight: 0.1, Clip: 1e-4, Epsilon: 1e-5}, {Seed: 2, Weight: 1, Density: 0.25, Rate: 3e-3}, {Seed: 3, Rate: 1e30}, {Seed: 1, WeightDecay: 0.5},
+			{Seed: 1, Weight: 0.1, Clip: 1e-4, Epsilon: 1e-5}, {Seed: 2, Weight: 1, Rate: 3e-3}, {Seed: 3, Rate: 1e30}, {Seed: 1, WeightDecay: 0.5},
 		}
 		for i := range settings {
 			settings[i].Updates, settings[i].Batch, settings[i].Steps, settings[i].Noise = c.updates, 6, 2, 0.01*float64(i+1)
+			settings[i].Density = 1 - c.unobserved*float64(i+1)
 		}
 		data := prepared(burgers())
 		stacked := must(Train(t.Context(), must(Jobs(c.b, data, small, residual, settings...)), nil))

@@ -49,8 +49,8 @@ type program struct {
 
 // form is the part of the settings that shapes the graph.
 type form struct {
-	batch, steps        int
-	stopGradient, noisy bool
+	batch, steps                int
+	stopGradient, noisy, sparse bool
 }
 
 // Jobs returns a job for each of the settings. Each minimises [objective.Data] plus its Weight times penalty, which may be nil.
@@ -69,7 +69,7 @@ func Jobs(b backend.Backend, data *Data, model surrogate.Model, penalty objectiv
 		if s, err = s.complete(data); err != nil {
 			return nil, err
 		}
-		f := form{s.Batch, s.Steps, s.StopGradient, s.Noise > 0}
+		f := form{s.Batch, s.Steps, s.StopGradient, s.Noise > 0, s.Density < 1}
 		if programs[f] == nil {
 			p := shared
 			p.form = f

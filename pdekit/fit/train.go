@@ -90,24 +90,19 @@ func newTrainer(jobs []Job) (*trainer, error) {
 		return nil, err
 	}
 	var weights []float32
-	masks := make([]float32, members*len(p.data.snapshots))
+	size := p.maskRows() * p.data.grid.N
+	masks := make([]float32, members*size)
 	for m, j := range jobs {
 		initial, err := j.program.layout.Initial(j.Settings.Seed)
 		if err != nil {
 			return nil, err
 		}
-		weights, t.feeds = append(weights, initial...), append(t.feeds, newFeed(j.Settings, p.data))
-		t.feeds[m].mask(masks[m*len(p.data.snapshots):][:len(p.data.snapshots)])
+		weights, t.feeds = append(weights, initial...), append(t.feeds, newFeed(j))
+		t.feeds[m].mask(masks[m*size:][:size])
 	}
 	zeros := make([]float32, len(weights))
-	inputs := [][]float32{weights, zeros, zeros, p.data.snapshots, masks}
-	for _, c := range p.data.coefs {
-		inputs = append(inputs, c.relative)
-	}
-	for i, values := range inputs {
-		t.state = append(t.state, input(t.graph, i, values))
-	}
-	t.state, t.tables = t.state[:3:3], t.state[3:]
+	t.state = []*tensors.Tensor{input(t.graph, 0, weights), input(t.graph, 1, zeros), input(t.graph, 2, zeros)}
+	t.tables = append([]*tensors.Tensor{input(t.graph, 3, masks)}, p.data.tables(p.backend)...)
 	t.draws = draws{rows: make([]int32, t.chunk*(1+2*p.steps)*members*p.batch), knobs: make([]float32, t.chunk*members*knobs)}
 	if p.noisy {
 		t.draws.noise = make([]float32, t.chunk*members*p.batch*p.data.grid.N)
@@ -150,9 +145,9 @@ func (t *trainer) advance(ctx context.Context, done, count int) ([]float64, erro
 	return sums, nil
 }
 
-// release frees the state. A CPU compiles in milliseconds, so there it lets the graph's working memory go too.
+// release frees the state and the masks. A CPU compiles in milliseconds, so there it lets the graph's working memory go too.
 func (t *trainer) release() {
-	release(slices.Concat(t.state, t.tables))
+	release(slices.Concat(t.state, t.tables[:1]))
 	if t.backend.Info.Accelerator {
 		t.graph.giveBack()
 	}

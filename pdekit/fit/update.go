@@ -18,8 +18,16 @@ type state struct{ weights, first, second *graph.Node }
 
 // tables stay on the backend for the whole run. Their first axis is the snapshot, or for masks the member and snapshot.
 type tables struct {
-	snapshots, masks *graph.Node
+	masks, snapshots *graph.Node
 	coefs            []*graph.Node
+}
+
+// maskRows is the number of a member's masks: one for each snapshot, or one for all if every point is observed.
+func (p *program) maskRows() int {
+	if p.sparse {
+		return p.data.trajectories * p.data.times
+	}
+	return 1
 }
 
 // draw is what one update is given. See [feed].
@@ -36,7 +44,7 @@ func (p *program) buildUpdates(members, updates int) backend.Build {
 		snapshots, points := p.data.trajectories*p.data.times, p.data.grid.N
 		vectors := func(name string) *graph.Node { return floats(g, name, members, p.layout.Size) }
 		s := state{vectors("weights"), vectors("first"), vectors("second")}
-		t := tables{snapshots: floats(g, "snapshots", snapshots, 1, points), masks: floats(g, "masks", members*snapshots, 1, points)}
+		t := tables{masks: floats(g, "masks", members*p.maskRows(), 1, points), snapshots: floats(g, "snapshots", snapshots, 1, points)}
 		for i := range p.data.coefs {
 			t.coefs = append(t.coefs, floats(g, fmt.Sprint("coef", i), snapshots, 1, 1))
 		}
