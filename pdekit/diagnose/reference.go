@@ -2,8 +2,6 @@ package diagnose
 
 import (
 	"context"
-	"math/cmplx"
-	"slices"
 
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
@@ -15,41 +13,13 @@ func Persistence(_ context.Context, states []field.Field, _ map[string][]float64
 	return states, nil
 }
 
-// LinearFilter returns the best step that is linear in u − level and commutes with shifts. On the training pairs it
-// minimises the squared error, which makes it the Wiener filter Σ û₁(k)·û₀(k)* / Σ |û₀(k)|².
-// A mode that the training data leaves empty, to float32's precision, stays as it is.
+// LinearFilter returns the step of the [Wiener] filter.
 func LinearFilter(train field.Trajectories, level float64) Stepper {
-	spectrum := func(f field.Field) []complex128 {
-		bins := f.Spectrum()
-		bins[0] -= complex(level*float64(f.Grid.N), 0)
-		return bins
-	}
-	cross, power := make([]complex128, train.Grid.Bins()), make([]float64, train.Grid.Bins())
-	for i := range train.Len() {
-		before := spectrum(train.At(i, 0))
-		for t := 1; t < len(train.Times); t++ {
-			after := spectrum(train.At(i, t))
-			for k, b := range before {
-				cross[k] += (after[k] - b) * cmplx.Conj(b)
-				power[k] += real(b * cmplx.Conj(b))
-			}
-			before = after
-		}
-	}
-	empty := 1e-14 * slices.Max(power)
+	filter := Wiener(train, level)
 	return func(_ context.Context, states []field.Field, _ map[string][]float64) ([]field.Field, error) {
 		next := make([]field.Field, len(states))
 		for i, state := range states {
-			change := spectrum(state)
-			for k := range change {
-				if change[k] *= cross[k] / complex(power[k], 0); power[k] <= empty {
-					change[k] = 0
-				}
-			}
-			next[i] = field.FromSpectrum(state.Grid, change)
-			for x, v := range state.Values {
-				next[i].Values[x] += v
-			}
+			next[i] = state.Add(filter.Change(state))
 		}
 		return next, nil
 	}

@@ -7,11 +7,31 @@ import (
 )
 
 // Grid is N evenly spaced points on a circle. The point at Origin+Period is the first one again, and is not stored.
+// A grid in two dimensions has a second circle, Y, and its values are laid out [x, y].
 type Grid struct {
 	N      int
 	Period float64
 	Origin float64
+	Y      Axis
 }
+
+// Axis is the second direction of a [Grid]. It is zero in one dimension.
+type Axis struct {
+	N      int
+	Period float64
+	Origin float64
+}
+
+// Dims returns the number of points along each direction.
+func (g Grid) Dims() []int {
+	if g.Y == (Axis{}) {
+		return []int{g.N}
+	}
+	return []int{g.N, g.Y.N}
+}
+
+// Points is the number of values in a field.
+func (g Grid) Points() int { return g.N * max(g.Y.N, 1) }
 
 // Circle returns n points on [0, 2π), where wavenumbers are whole numbers.
 func Circle(n int) Grid { return Grid{N: n, Period: 2 * math.Pi} }
@@ -64,8 +84,8 @@ func (f Field) Validate() error {
 	if err := f.Grid.Validate(); err != nil {
 		return err
 	}
-	if len(f.Values) != f.Grid.N {
-		return fmt.Errorf("the field has %d values for a grid of %d points: give one for each point", len(f.Values), f.Grid.N)
+	if len(f.Values) != f.Grid.Points() {
+		return fmt.Errorf("the field has %d values for a grid of %d points: give one for each point", len(f.Values), f.Grid.Points())
 	}
 	if i := firstNonFinite(f.Values); i >= 0 {
 		return fmt.Errorf("the field is %g at point %d: every value must be finite", f.Values[i], i)

@@ -20,7 +20,7 @@ type Trajectories struct {
 
 // NewTrajectories returns count scalar trajectories of zeros.
 func NewTrajectories(grid Grid, times []float64, count int) Trajectories {
-	return Trajectories{Grid: grid, Times: times, Channels: 1, Values: make([]float64, count*len(times)*grid.N)}
+	return Trajectories{Grid: grid, Times: times, Channels: 1, Values: make([]float64, count*len(times)*grid.Points())}
 }
 
 // Len is the number of trajectories.
@@ -32,15 +32,15 @@ func (t Trajectories) Len() int {
 }
 
 // stride is the number of values in one trajectory.
-func (t Trajectories) stride() int { return len(t.Times) * t.Channels * t.Grid.N }
+func (t Trajectories) stride() int { return len(t.Times) * t.Channels * t.Grid.Points() }
 
 // At returns the first channel of one snapshot. It shares its values with t.
 func (t Trajectories) At(trajectory, time int) Field {
 	if time < 0 || time >= len(t.Times) {
 		panic(fmt.Sprintf("there is no snapshot %d: a trajectory has snapshots 0 to %d", time, len(t.Times)-1))
 	}
-	start := (trajectory*len(t.Times) + time) * t.Channels * t.Grid.N
-	return Field{Grid: t.Grid, Values: t.Values[start:len(t.Values):len(t.Values)][:t.Grid.N:t.Grid.N]}
+	start := (trajectory*len(t.Times) + time) * t.Channels * t.Grid.Points()
+	return Field{Grid: t.Grid, Values: t.Values[start:len(t.Values):len(t.Values)][:t.Grid.Points():t.Grid.Points()]}
 }
 
 // Starts returns each trajectory's first snapshot. They share their values with t.
@@ -64,7 +64,7 @@ func (t Trajectories) Select(from, to int) Trajectories {
 
 // Window returns a copy of snapshots from to to-1 of every trajectory.
 func (t Trajectories) Window(from, to int) Trajectories {
-	snapshot := t.Channels * t.Grid.N
+	snapshot := t.Channels * t.Grid.Points()
 	window := t
 	window.Times = slices.Clone(t.Times[from:to])
 	window.Values = make([]float64, 0, t.Len()*window.stride())
@@ -89,12 +89,12 @@ func (t Trajectories) Validate() error {
 		return errors.New("there are no trajectories: at least one is needed")
 	case len(t.Values)%t.stride() != 0:
 		return fmt.Errorf("%d values are not a whole number of trajectories of %d times, %d channels and %d points: lay them out [trajectory, time, channel, x]",
-			len(t.Values), len(t.Times), t.Channels, t.Grid.N)
+			len(t.Values), len(t.Times), t.Channels, t.Grid.Points())
 	}
 	if i := firstNonFinite(t.Values); i >= 0 {
-		snapshot := i % t.stride() / (t.Channels * t.Grid.N)
+		snapshot := i % t.stride() / (t.Channels * t.Grid.Points())
 		return fmt.Errorf("trajectory %d is %g at snapshot %d (t = %g), point %d: every value must be finite, so repair or drop it",
-			i/t.stride(), t.Values[i], snapshot, t.Times[snapshot], i%t.Grid.N)
+			i/t.stride(), t.Values[i], snapshot, t.Times[snapshot], i%t.Grid.Points())
 	}
 	return ValidateCoefs(t.Coefs, t.Len())
 }

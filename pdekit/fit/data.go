@@ -17,13 +17,16 @@ import (
 
 // Data is a training set in the form that the trainer reads: float32, and in the model's units.
 type Data struct {
+	source              field.Trajectories
 	grid                field.Grid
 	units               objective.Units
 	trajectories, times int
 	// snapshots is [trajectory·time, channel, x].
 	snapshots []float32
-	coefs     []coef
-	key       store.Key
+	// solved has, in the place of each target, the solver's step from the snapshot before it. It is nil unless a penalty asks.
+	solved []float32
+	coefs  []coef
+	key    store.Key
 	// placed holds a function that returns the tables, for each backend that has asked for them.
 	placed sync.Map
 }
@@ -47,7 +50,7 @@ func NewData(train field.Trajectories, measure func(field.Trajectories) (objecti
 	if err != nil {
 		return nil, err
 	}
-	d := &Data{grid: train.Grid, units: units, trajectories: train.Len(), times: len(train.Times), snapshots: make([]float32, len(train.Values))}
+	d := &Data{source: train, grid: train.Grid, units: units, trajectories: train.Len(), times: len(train.Times), snapshots: make([]float32, len(train.Values))}
 	toModel(units, d.snapshots, train.Values)
 	parts := []store.Key{store.KeyOfValues(d.snapshots)}
 	for _, name := range slices.Sorted(maps.Keys(train.Coefs)) {
@@ -65,17 +68,28 @@ func NewData(train field.Trajectories, measure func(field.Trajectories) (objecti
 // Units returns the units that the model sees the data in.
 func (d *Data) Units() objective.Units { return d.units }
 
-// tables returns the snapshots and then each coefficient as tensors. All the runs on a backend read one copy.
+// tables returns the snapshots, each coefficient and any solved steps as tensors. All the runs on a backend read one copy.
 func (d *Data) tables(b backend.Backend) []*tensors.Tensor {
 	get, _ := d.placed.LoadOrStore(b.Backend, sync.OnceValue(func() []*tensors.Tensor {
 		rows := d.trajectories * d.times
-		tables := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(d.snapshots, rows, 1, d.grid.N)}
+		tables := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(d.snapshots, d.state(rows)...)}
 		for _, c := range d.coefs {
-			tables = append(tables, tensors.FromFlatDataAndDimensions(c.relative, rows, 1, 1))
+			tables = append(tables, tensors.FromFlatDataAndDimensions(c.relative, d.uniform(rows)...))
+		}
+		if d.solved != nil {
+			tables = append(tables, tensors.FromFlatDataAndDimensions(d.solved, d.state(rows)...))
 		}
 		return tables
 	}))
 	return get.(func() []*tensors.Tensor)()
+}
+
+// state returns the shape of states that have the given leading axes.
+func (d *Data) state(leading ...int) []int { return slices.Concat(leading, []int{1}, d.grid.Dims()) }
+
+// uniform is the same for values that do not vary in space.
+func (d *Data) uniform(leading ...int) []int {
+	return slices.Concat(leading, slices.Repeat([]int{1}, 1+len(d.grid.Dims())))
 }
 
 // samples counts the snapshots that the given number of steps follow.

@@ -7,6 +7,7 @@ const (
 	streamOrder = iota + 1
 	streamMask
 	streamNoise
+	streamLabels
 )
 
 // feed makes one member's random draws. They are made on the host, and so are the same on every backend.
@@ -42,7 +43,7 @@ func (f *feed) sample() int32 {
 
 // mask fills [snapshot, x] with the weights of the observed points.
 func (f *feed) mask(weights []float32) {
-	rng, points := rand.New(rand.NewPCG(f.Seed, streamMask)), make([]int, f.data.grid.N)
+	rng, points := rand.New(rand.NewPCG(f.Seed, streamMask)), make([]int, f.data.grid.Points())
 	for i := range points {
 		points[i] = i
 	}
@@ -53,6 +54,14 @@ func (f *feed) mask(weights []float32) {
 			points[i], points[j] = points[j], points[i]
 			weights[row+points[i]] = float32(len(points)) / float32(observed)
 		}
+	}
+}
+
+// labelErrors fills [snapshot, x] with the errors of the targets.
+func (f *feed) labelErrors(errors []float32) {
+	rng := rand.New(rand.NewPCG(f.Seed, streamLabels))
+	for i := range errors {
+		errors[i] = float32(f.LabelNoise * rng.NormFloat64())
 	}
 }
 
@@ -78,7 +87,7 @@ func (d draws) fill(feeds []*feed, slot, update int) {
 		}
 		values, member := f.knobs(update), slot*len(feeds)+m
 		copy(d.knobs[member*knobs:], values[:])
-		if size := f.Batch * f.data.grid.N; d.noise != nil {
+		if size := f.Batch * f.data.grid.Points(); d.noise != nil {
 			for i := range size {
 				d.noise[member*size+i] = float32(f.Noise * f.noise.NormFloat64())
 			}

@@ -61,7 +61,7 @@ var line = surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.Node {
 func TestAgainstTextbookAdam(t *testing.T) {
 	data := burgers()
 	s := Settings{Seed: 3, Updates: 40, Rate: 0.2, WeightDecay: 0.3, Epsilon: 1e-2, Clip: 0.3, Weight: 0.001}
-	jobs := must(Jobs(graphtest.Backend(t), prepared(data), line, objective.Rescaled, s))
+	jobs := must(Jobs(t.Context(), graphtest.Backend(t), prepared(data), line, objective.Rescaled, s))
 	w, factor := widen(must(jobs[0].program.layout.Initial(s.Seed))), 1+0.001/(0.05*0.05)
 	var m, v [2]float64
 	clipped := 0
@@ -102,7 +102,7 @@ func wholeLoss(job Job) graphtest.Func {
 		table := func(values []float32) *graph.Node {
 			return spectral.Constant(w, widen(values), rows, 1, len(values)/rows)
 		}
-		t := tables{table(masks), table(p.data.snapshots), []*graph.Node{table(p.data.coefs[0].relative)}}
+		t := tables{masks: table(masks), snapshots: table(p.data.snapshots), coefs: []*graph.Node{table(p.data.coefs[0].relative)}}
 		batch := draw{rows: graph.Reshape(graph.Const(w.Graph(), d.rows), -1, 1, p.batch, 1), knobs: spectral.Constant(w, widen(d.knobs), 1, knobs)}
 		return p.loss(p.layout.Split(graph.Reshape(w, 1, -1)), t, batch)
 	}
@@ -110,7 +110,7 @@ func wholeLoss(job Job) graphtest.Func {
 
 func TestTheGradientOfTheWholeLoss(t *testing.T) {
 	for _, steps := range []int{1, 3} {
-		job := must(Jobs(graphtest.Backend(t), prepared(burgers()), small, residual, Settings{Steps: steps, Batch: 3, Density: 0.5, Weight: 0.01}))[0]
+		job := must(Jobs(t.Context(), graphtest.Backend(t), prepared(burgers()), small, residual, Settings{Steps: steps, Batch: 3, Density: 0.5, Weight: 0.01}))[0]
 		var cuts []int
 		for _, p := range job.program.layout.Params {
 			cuts = append(cuts, p.Offset)
@@ -127,7 +127,7 @@ func TestStepsMeetTheirSnapshots(t *testing.T) {
 		data.Values[i] = float64(i / 4 % 6)
 	}
 	for steps, samples := range map[int]int{1: 10, 3: 6, 5: 2} {
-		job := must(Jobs(graphtest.Backend(t), prepared(data), line, nil, Settings{Steps: steps}))[0]
+		job := must(Jobs(t.Context(), graphtest.Backend(t), prepared(data), line, nil, Settings{Steps: steps}))[0]
 		right, wrong := graphtest.Eval(t, []float64{1, 1}, wholeLoss(job))[0], graphtest.Eval(t, []float64{1, 2}, wholeLoss(job))[0]
 		if want := float64((steps+1)*(2*steps+1)) / 6; job.Settings.Batch != samples || right != 0 || math.Abs(wrong-want) > 1e-5 {
 			t.Errorf("%d steps: %d samples and losses %g and %g, want %d, 0 and %g", steps, job.Settings.Batch, right, wrong, samples, want)
@@ -136,7 +136,7 @@ func TestStepsMeetTheirSnapshots(t *testing.T) {
 }
 
 func TestDraws(t *testing.T) {
-	jobs := must(Jobs(graphtest.Backend(t), prepared(burgers()), line, nil, Settings{Density: 0.3}, Settings{Density: 0.3, Noise: 1}))
+	jobs := must(Jobs(t.Context(), graphtest.Backend(t), prepared(burgers()), line, nil, Settings{Density: 0.3}, Settings{Density: 0.3, Noise: 1}))
 	one, other := newFeed(jobs[0]), newFeed(jobs[1])
 	var passes [2][]int32
 	for i := range 40 {
@@ -175,8 +175,8 @@ func TestAStackedMemberEqualsItsRunAlone(t *testing.T) {
 			settings[i].Density = 1 - c.unobserved*float64(i+1)
 		}
 		data := prepared(burgers())
-		stacked := must(Train(t.Context(), must(Jobs(c.b, data, small, residual, settings...)), nil))
-		for i, job := range must(Jobs(graphtest.Backend(t), data, small, residual, settings...)) {
+		stacked := must(Train(t.Context(), must(Jobs(t.Context(), c.b, data, small, residual, settings...)), nil))
+		for i, job := range must(Jobs(t.Context(), graphtest.Backend(t), data, small, residual, settings...)) {
 			alone := must(Train(t.Context(), []Job{job}, nil))[0]
 			if alone.Diverged != (i == 2) || stacked[i].Diverged != (i == 2) {
 				t.Fatalf("member %d: diverged %v alone and %v stacked", i, alone.Diverged, stacked[i].Diverged)
@@ -195,7 +195,7 @@ func TestAPlainGoMLXModelTrains(t *testing.T) {
 	})
 	for _, b := range []backend.Backend{graphtest.Backend(t), graphtest.Accelerator(t)} {
 		s := Settings{Updates: 150, Rate: 0.03, Steps: 2}
-		jobs := must(Jobs(b, prepared(burgers()), plain, nil, s, s))
+		jobs := must(Jobs(t.Context(), b, prepared(burgers()), plain, nil, s, s))
 		first, second := must(Train(t.Context(), jobs[:1], nil))[0], must(Train(t.Context(), jobs[1:], nil))[0]
 		if jobs[0].Stacks() || first.Losses[2] > first.Losses[0]/3 || !slices.Equal(first.Weights, second.Weights) {
 			t.Errorf("losses %v, then %v", first.Losses, second.Losses)
@@ -224,7 +224,7 @@ func TestEverythingThatDecidesARunIsInItsKey(t *testing.T) {
 	key := func(change func(*run)) store.Key {
 		r := run{burgers(), own(1, 1, graph.Neg), residual, Settings{Weight: 1, Steps: 2}}
 		change(&r)
-		return must(Jobs(graphtest.Backend(t), prepared(r.data), r.model, r.penalty, r.settings))[0].Key
+		return must(Jobs(t.Context(), graphtest.Backend(t), prepared(r.data), r.model, r.penalty, r.settings))[0].Key
 	}
 	seen := map[store.Key]bool{key(func(*run) {}): true}
 	if !seen[key(func(r *run) { r.settings.Rate, r.settings.Epochs = 1e-3, 150 })] {
@@ -278,7 +278,7 @@ func TestModelsThatWouldTrainWronglyAreRefused(t *testing.T) {
 		})},
 	} {
 		for _, m := range models {
-			jobs, err := Jobs(graphtest.Backend(t), prepared(burgers()), m, nil, Settings{Updates: 1})
+			jobs, err := Jobs(t.Context(), graphtest.Backend(t), prepared(burgers()), m, nil, Settings{Updates: 1})
 			if err == nil {
 				_, err = Train(t.Context(), jobs, nil)
 			}
@@ -296,7 +296,7 @@ func TestPlainModelsComposeAndStartFromTheirSeeds(t *testing.T) {
 	both := surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.Node {
 		return surrogate.Plain(dense).Predict(w.In("second"), surrogate.Plain(dense).Predict(w.In("first"), u))
 	})
-	layout := must(Jobs(graphtest.Backend(t), prepared(burgers()), both, nil, Settings{Steps: 2}))[0].program.layout
+	layout := must(Jobs(t.Context(), graphtest.Backend(t), prepared(burgers()), both, nil, Settings{Steps: 2}))[0].program.layout
 	want := [][]float32{must(layout.Initial(0)), must(layout.Initial(1))}
 	if len(want[0]) != 2 || want[0][0] == want[0][1] || slices.Equal(want[0], want[1]) {
 		t.Fatalf("got %v", want)
@@ -316,19 +316,19 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	for want, s := range map[string]Settings{
 		"Density is 2": {Density: 2}, "observes none": {Density: 0.01}, "Rate is NaN": {Rate: math.NaN()}, "Updates is -1": {Updates: -1}, "lower Steps": {Steps: 6},
 	} {
-		if _, err := Jobs(graphtest.Backend(t), prepared(burgers()), small, nil, s); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Jobs(t.Context(), graphtest.Backend(t), prepared(burgers()), small, nil, s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	unknown := objective.CrankNicolson(equation.KdV)
-	if _, err := Jobs(graphtest.Backend(t), prepared(burgers()), small, unknown, Settings{}); err == nil || !strings.Contains(err.Error(), "delta has no value") {
+	if _, err := Jobs(t.Context(), graphtest.Backend(t), prepared(burgers()), small, unknown, Settings{}); err == nil || !strings.Contains(err.Error(), "delta has no value") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAnInterruptStopsTraining(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	jobs := must(Jobs(graphtest.Backend(t), prepared(burgers()), small, nil, Settings{Updates: MaxUpdates}))
+	jobs := must(Jobs(t.Context(), graphtest.Backend(t), prepared(burgers()), small, nil, Settings{Updates: MaxUpdates}))
 	if _, err := Train(ctx, jobs, func(int) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -337,7 +337,7 @@ func TestAnInterruptStopsTraining(t *testing.T) {
 func ExampleTrain() {
 	data := field.NewTrajectories(field.Circle(2), []float64{0, 1, 2}, 1)
 	copy(data.Values, []float64{4, -4, 2, -2, 1, -1}) // Each step halves the field.
-	jobs := must(Jobs(must(backend.Open("go")), must(NewData(data, objective.AsGiven)), line, nil, Settings{Updates: 500, Rate: 0.05}))
+	jobs := must(Jobs(context.Background(), must(backend.Open("go")), must(NewData(data, objective.AsGiven)), line, nil, Settings{Updates: 500, Rate: 0.05}))
 	fmt.Printf("%.3f\n", must(Train(context.Background(), jobs, nil))[0].Weights[0])
 	// Output: 0.500
 }

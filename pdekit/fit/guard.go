@@ -57,7 +57,7 @@ func (p *program) independent() error {
 
 // probe predicts twice with random weights, keeping only the first member's weights and its first state the same.
 func (p *program) probe() error {
-	members, points := 2, p.data.grid.N
+	members, points := 2, p.data.grid.Points()
 	if p.layout.Alone {
 		members = 1
 	}

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -13,7 +15,7 @@ import (
 
 // version stands in every key for what the traced graph does not show: the schedule, the draws of masks, batches and
 // noise, and the arithmetic of the kernels. Raise it when a change to any of them changes a result.
-const version = 1
+const version = 2
 
 // libraries names the versions of GoMLX in this program, since some operations run on its kernels.
 var libraries = sync.OnceValue(func() (versions []string) {
@@ -49,14 +51,17 @@ type program struct {
 
 // form is the part of the settings that shapes the graph.
 type form struct {
-	batch, steps                int
-	stopGradient, noisy, sparse bool
+	batch, steps                             int
+	stopGradient, noisy, sparse, noisyLabels bool
 }
 
 // Jobs returns a job for each of the settings. Each minimises [objective.Data] plus its Weight times penalty, which may be nil.
-func Jobs(b backend.Backend, data *Data, model surrogate.Model, penalty objective.Loss, settings ...Settings) ([]Job, error) {
-	layout, err := surrogate.Trace(b, model, 1, data.grid.N)
+func Jobs(ctx context.Context, b backend.Backend, data *Data, model surrogate.Model, penalty objective.Loss, settings ...Settings) ([]Job, error) {
+	layout, err := surrogate.Trace(b, model, 1, data.grid.Dims()...)
 	if err != nil {
+		return nil, err
+	}
+	if data, err = data.forPenalty(ctx, b, penalty); err != nil {
 		return nil, err
 	}
 	shared := program{backend: b, data: data, layout: layout, penalty: penalty}
@@ -69,7 +74,10 @@ func Jobs(b backend.Backend, data *Data, model surrogate.Model, penalty objectiv
 		if s, err = s.complete(data); err != nil {
 			return nil, err
 		}
-		f := form{s.Batch, s.Steps, s.StopGradient, s.Noise > 0, s.Density < 1}
+		f := form{s.Batch, s.Steps, s.StopGradient, s.Noise > 0, s.Density < 1, s.LabelNoise > 0}
+		if data.solved != nil && (f.steps > 1 || f.noisy) {
+			return nil, errors.New("the solver's steps are computed once, from the data's own snapshots, so they do not apply to noisy inputs or to K-step training: use the Crank–Nicolson residual there")
+		}
 		if programs[f] == nil {
 			p := shared
 			p.form = f

@@ -22,15 +22,15 @@ type Trained struct {
 // predictBatch is how many states are predicted at once: as many as a CPU keeps in its cache, and more on an accelerator.
 func (p *program) predictBatch() int {
 	if p.backend.Info.Accelerator {
-		return max(1, 32768/p.data.grid.N)
+		return max(1, 32768/p.data.grid.Points())
 	}
-	return max(1, 2048/p.data.grid.N)
+	return max(1, 2048/p.data.grid.Points())
 }
 
 func (p *program) buildPredict(members, batch int) backend.Build {
 	return func(g *graph.Graph) []*graph.Node {
 		params := p.layout.Split(floats(g, "weights", members, p.layout.Size))
-		next := p.layout.Predict(params, floats(g, "states", members, batch, 1, p.data.grid.N))
+		next := p.layout.Predict(params, floats(g, "states", p.data.state(members, batch)...))
 		onlyInputs(2, next)
 		return []*graph.Node{next}
 	}
@@ -52,7 +52,7 @@ func (t Trained) Step(ctx context.Context, states []field.Field, _ map[string][]
 		return nil, err
 	}
 	defer r.giveBack()
-	weights, n, units := []*tensors.Tensor{input(r, 0, t.Weights)}, p.data.grid.N, p.data.units
+	weights, n, units := []*tensors.Tensor{input(r, 0, t.Weights)}, p.data.grid.Points(), p.data.units
 	defer release(weights)
 	scaled, next := make([]float32, p.predictBatch()*n), make([]field.Field, 0, len(states))
 	for batch := range slices.Chunk(states, p.predictBatch()) {

@@ -18,6 +18,8 @@ type Outcome struct {
 	Weights []float32
 	// Losses holds the mean training loss of each [Window] of updates.
 	Losses []float64
+	// Gradients holds the gradient's size at up to 20 evenly spaced updates, the last among them.
+	Gradients []GradientSize
 	// Diverged says that the loss or a weight stopped being finite.
 	Diverged bool
 }
@@ -51,6 +53,11 @@ func Train(ctx context.Context, jobs []Job, advanced func(updates int)) ([]Outco
 		if done += count; advanced != nil {
 			advanced(count)
 		}
+		if total := first.Settings.Updates; done*gradientSamples/total > (done-count)*gradientSamples/total {
+			if err := t.recordGradients(outcomes, done); err != nil {
+				return nil, err
+			}
+		}
 	}
 	weights, err := tensors.CopyFlatData[float32](t.state[0])
 	if err != nil {
@@ -74,6 +81,8 @@ type trainer struct {
 	// chunk is the number of updates in one call.
 	chunk         int
 	state, tables []*tensors.Tensor
+	// drawn holds the first of the tables, which are this stack's own.
+	drawn []*tensors.Tensor
 }
 
 func newTrainer(jobs []Job) (*trainer, error) {
@@ -90,24 +99,34 @@ func newTrainer(jobs []Job) (*trainer, error) {
 		return nil, err
 	}
 	var weights []float32
-	size := p.maskRows() * p.data.grid.N
-	masks := make([]float32, members*size)
-	for m, j := range jobs {
+	for _, j := range jobs {
 		initial, err := j.program.layout.Initial(j.Settings.Seed)
 		if err != nil {
 			return nil, err
 		}
 		weights, t.feeds = append(weights, initial...), append(t.feeds, newFeed(j))
-		t.feeds[m].mask(masks[m*size:][:size])
 	}
 	zeros := make([]float32, len(weights))
 	t.state = []*tensors.Tensor{input(t.graph, 0, weights), input(t.graph, 1, zeros), input(t.graph, 2, zeros)}
-	t.tables = append([]*tensors.Tensor{input(t.graph, 3, masks)}, p.data.tables(p.backend)...)
+	if t.drawTable((*feed).mask); p.noisyLabels {
+		t.drawTable((*feed).labelErrors)
+	}
+	t.tables = slices.Concat(t.drawn, p.data.tables(p.backend))
 	t.draws = draws{rows: make([]int32, t.chunk*(1+2*p.steps)*members*p.batch), knobs: make([]float32, t.chunk*members*knobs)}
 	if p.noisy {
-		t.draws.noise = make([]float32, t.chunk*members*p.batch*p.data.grid.N)
+		t.draws.noise = make([]float32, t.chunk*members*p.batch*p.data.grid.Points())
 	}
 	return t, nil
+}
+
+// drawTable adds a table of which each member fills its own part.
+func (t *trainer) drawTable(fill func(*feed, []float32)) {
+	size := t.maskRows() * t.data.grid.Points()
+	values := make([]float32, len(t.feeds)*size)
+	for m, f := range t.feeds {
+		fill(f, values[m*size:][:size])
+	}
+	t.drawn = append(t.drawn, input(t.graph, len(t.state)+len(t.drawn), values))
 }
 
 // advance takes count updates after the first done, and returns the sum of each member's losses.
@@ -145,9 +164,9 @@ func (t *trainer) advance(ctx context.Context, done, count int) ([]float64, erro
 	return sums, nil
 }
 
-// release frees the state and the masks. A CPU compiles in milliseconds, so there it lets the graph's working memory go too.
+// release frees the state and the drawn tables. A CPU compiles in milliseconds, so there it lets the graph's working memory go too.
 func (t *trainer) release() {
-	release(slices.Concat(t.state, t.tables[:1]))
+	release(slices.Concat(t.state, t.drawn))
 	if t.backend.Info.Accelerator {
 		t.graph.giveBack()
 	}

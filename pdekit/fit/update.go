@@ -10,6 +10,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/objective"
 )
 
@@ -20,11 +21,13 @@ type state struct{ weights, first, second *graph.Node }
 type tables struct {
 	masks, snapshots *graph.Node
 	coefs            []*graph.Node
+	// errors, which are indexed as the masks are, and solved are nil unless they are used.
+	errors, solved *graph.Node
 }
 
-// maskRows is the number of a member's masks: one for each snapshot, or one for all if every point is observed.
+// maskRows is the number of a member's masks: one for each snapshot, or one for all if every point is observed exactly.
 func (p *program) maskRows() int {
-	if p.sparse {
+	if p.sparse || p.noisyLabels {
 		return p.data.trajectories * p.data.times
 	}
 	return 1
@@ -41,19 +44,26 @@ func floats(g *graph.Graph, name string, dims ...int) *graph.Node {
 // a leading axis of updates and, if that is longer than one, how many to take. It returns the state and the summed losses.
 func (p *program) buildUpdates(members, updates int) backend.Build {
 	return func(g *graph.Graph) []*graph.Node {
-		snapshots, points := p.data.trajectories*p.data.times, p.data.grid.N
+		snapshots, perMember := p.data.trajectories*p.data.times, p.data.state(members*p.maskRows())
 		vectors := func(name string) *graph.Node { return floats(g, name, members, p.layout.Size) }
 		s := state{vectors("weights"), vectors("first"), vectors("second")}
-		t := tables{masks: floats(g, "masks", members*p.maskRows(), 1, points), snapshots: floats(g, "snapshots", snapshots, 1, points)}
+		t := tables{masks: floats(g, "masks", perMember...)}
+		if p.noisyLabels {
+			t.errors = floats(g, "errors", perMember...)
+		}
+		t.snapshots = floats(g, "snapshots", p.data.state(snapshots)...)
 		for i := range p.data.coefs {
-			t.coefs = append(t.coefs, floats(g, fmt.Sprint("coef", i), snapshots, 1, 1))
+			t.coefs = append(t.coefs, floats(g, fmt.Sprint("coef", i), p.data.uniform(snapshots)...))
+		}
+		if p.data.solved != nil {
+			t.solved = floats(g, "solved", p.data.state(snapshots)...)
 		}
 		all := draw{
 			rows:  graph.Parameter(g, "rows", shapes.Make(dtypes.Int32, updates, 1+2*p.steps, members, p.batch, 1)),
 			knobs: floats(g, "knobs", updates, members, knobs),
 		}
 		if p.noisy {
-			all.noise = floats(g, "noise", updates, members, p.batch, 1, points)
+			all.noise = floats(g, "noise", p.data.state(updates, members, p.batch)...)
 		}
 		if updates == 1 {
 			known := g.NumParameters()
@@ -103,20 +113,31 @@ func repeat(count *graph.Node, start []*graph.Node, body func(i *graph.Node, val
 	return graph.While(more, next, start...)[1:]
 }
 
+// step returns a step that has everything but its states, given the node of each coefficient.
+func (d *Data) step(relative func(coef int) *graph.Node) objective.Step {
+	step := objective.Step{Grid: d.grid, Units: d.units, Coefs: map[string]objective.Coef{}}
+	for i, c := range d.coefs {
+		step.Coefs[c.name] = objective.Coef{Relative: relative(i), Scale: c.scale}
+	}
+	return step
+}
+
 // loss returns each member's loss on a batch: the mean over the steps of the data loss and the weighted penalty.
 func (p *program) loss(params []*graph.Node, t tables, d draw) *graph.Node {
 	rows := func(table *graph.Node, i int) *graph.Node { return graph.Gather(table, element(d.rows, i)) }
-	step := objective.Step{Input: rows(t.snapshots, 0), Grid: p.data.grid, Units: p.data.units, Coefs: map[string]objective.Coef{}}
-	for i, c := range p.data.coefs {
-		step.Coefs[c.name] = objective.Coef{Relative: rows(t.coefs[i], 0), Scale: c.scale}
-	}
+	step := p.data.step(func(i int) *graph.Node { return rows(t.coefs[i], 0) })
+	step.Input = rows(t.snapshots, 0)
 	if p.noisy {
 		step.Input = graph.Add(step.Input, d.noise)
 	}
+	step.Solved = func(equation.Equation) *graph.Node { return rows(t.solved, 1) }
 	members := d.knobs.Shape().Dim(0)
 	total := graph.Zeros(d.knobs.Graph(), shapes.Make(d.knobs.DType(), members))
 	for k := range p.steps {
 		step.Prediction, step.Target, step.Observed = p.layout.Predict(params, step.Input), rows(t.snapshots, 1+2*k), rows(t.masks, 2+2*k)
+		if p.noisyLabels {
+			step.Target = graph.Add(step.Target, rows(t.errors, 2+2*k))
+		}
 		total = graph.Add(total, objective.Data(step))
 		if p.penalty != nil {
 			penalty := p.penalty(step)
@@ -145,10 +166,10 @@ func (p *program) step(s state, t tables, d draw) (state, *graph.Node) {
 	shrink := graph.Div(d.knob(knobClip), graph.Max(graph.InsertAxes(norm, 1), d.knob(knobClip)))
 	gradient = graph.Mul(gradient, shrink)
 
-	blend := func(old, fresh *graph.Node, beta float64) *graph.Node {
-		return graph.Add(graph.MulScalar(old, beta), graph.MulScalar(fresh, 1-beta))
+	blend := func(old, fresh *graph.Node, keep, take int) *graph.Node {
+		return graph.Add(graph.Mul(old, d.knob(keep)), graph.Mul(fresh, d.knob(take)))
 	}
-	s.first, s.second = blend(s.first, gradient, beta1), blend(s.second, graph.Square(gradient), beta2)
+	s.first, s.second = blend(s.first, gradient, knobKeepFirst, knobTakeFirst), blend(s.second, graph.Square(gradient), knobKeepSecond, knobTakeSecond)
 	move := graph.Div(graph.Mul(s.first, d.knob(knobStride)), graph.Add(graph.Sqrt(s.second), d.knob(knobEpsilon)))
 	s.weights = graph.Sub(s.weights, graph.Add(move, graph.Mul(s.weights, d.knob(knobDecay))))
 	return s, loss

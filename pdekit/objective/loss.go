@@ -15,8 +15,10 @@ type Step struct {
 	Observed *graph.Node
 	// Coefs holds the coefficients that differ by trajectory.
 	Coefs map[string]Coef
-	Grid  field.Grid
-	Units Units
+	// Solved returns the converged float64 solver's step from each input. The steps are computed once, before training.
+	Solved func(equation.Equation) *graph.Node
+	Grid   field.Grid
+	Units  Units
 }
 
 // Coef is a coefficient whose value is Scale times Relative, which is [member, batch, 1, 1].
@@ -56,5 +58,13 @@ func CrankNicolson(eq equation.Equation) Loss {
 		change := graph.MulScalar(graph.Sub(s.Prediction, s.Input), 1/s.Units.Step)
 		rates := graph.Add(s.Rate(eq, s.Input), s.Rate(eq, s.Prediction))
 		return Mean(graph.Square(graph.Sub(change, graph.MulScalar(rates, 0.5))))
+	}
+}
+
+// SolverConsistent returns the mean square, over every point, of (prediction − the solver's step from the input)/Δt.
+// It needs no labels, and unlike [CrankNicolson] it is zero for the true solution however long Δt is.
+func SolverConsistent(eq equation.Equation) Loss {
+	return func(s Step) *graph.Node {
+		return graph.MulScalar(Mean(graph.Square(graph.Sub(s.Prediction, s.Solved(eq)))), 1/(s.Units.Step*s.Units.Step))
 	}
 }

@@ -31,7 +31,7 @@ func Natural(train field.Trajectories) (Units, error) {
 	for _, v := range train.Values {
 		sum += v
 	}
-	count, width := len(train.Values), train.Channels*train.Grid.N
+	count, width := len(train.Values), train.Channels*train.Grid.Points()
 	units.Mean = sum / float64(count)
 	for i, v := range train.Values {
 		spread += (v - units.Mean) * (v - units.Mean)

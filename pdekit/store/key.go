@@ -36,5 +36,5 @@ func KeyOfTrajectories(t field.Trajectories) Key {
 	for _, name := range slices.Sorted(maps.Keys(t.Coefs)) {
 		parts = append(parts, KeyOf(name, KeyOfValues(t.Coefs[name])))
 	}
-	return KeyOf(fmt.Sprint("trajectories ", t.Grid.N, t.Grid.Period, t.Grid.Origin, t.Channels), parts...)
+	return KeyOf(fmt.Sprint("trajectories ", t.Grid.N, t.Grid.Period, t.Grid.Origin, t.Grid.Y, t.Channels), parts...)
 }

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -23,7 +24,7 @@ func Answer(ctx context.Context, questions ...Question) ([]Result, error) {
 	plans := make([]*plan, len(questions))
 	var jobs []fit.Job
 	for i, q := range questions {
-		if plans[i], err = q.plan(b); err != nil {
+		if plans[i], err = q.plan(ctx, b); err != nil {
 			return nil, err
 		}
 		for _, c := range slices.Concat(plans[i].contests...) {
@@ -73,11 +74,16 @@ func (p *plan) judge(ctx context.Context, s store.Store, task *progress.Task) (R
 	}
 	err := sweep.Each(ctx, len(p.Arms)*p.Seeds, func(ctx context.Context, i int) error {
 		c, run := p.contests[i/p.Seeds][i%p.Seeds], &r.Arms[i/p.Seeds].Runs[i%p.Seeds]
-		best, diverged, err := validation.choose(ctx, c)
+		best, errs, err := validation.choose(ctx, c)
 		if err != nil {
 			return err
 		}
-		*run = Run{Seed: c.jobs[best].Settings.Seed, Config: c.configs[best], Diverged: diverged, job: c.jobs[best], store: s}
+		*run = Run{Seed: c.jobs[best].Settings.Seed, Config: c.configs[best], Validation: errs, job: c.jobs[best], store: s}
+		for _, e := range errs {
+			if math.IsInf(e, 1) {
+				run.Diverged++
+			}
+		}
 		run.Score, err = test.measure(ctx, run.job)
 		task.Add(int64(len(c.jobs)))
 		return err

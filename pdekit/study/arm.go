@@ -1,9 +1,7 @@
 package study
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/objective"
@@ -29,17 +27,10 @@ type Arm struct {
 	equation *equation.Equation
 }
 
-// Config is what an arm tunes. Each field is the [fit.Settings] field of that name, and zero leaves the protocol's value.
-type Config struct{ Weight, WeightDecay, Noise, Rate float64 }
-
-func (c Config) String() string {
-	var parts []string
-	for i, value := range []float64{c.Weight, c.WeightDecay, c.Noise, c.Rate} {
-		if value != 0 {
-			parts = append(parts, fmt.Sprintf("%s %g", []string{"λ", "decay", "noise", "rate"}[i], value))
-		}
-	}
-	return cmp.Or(strings.Join(parts, " with "), "data only")
+// Named returns the arm under another name.
+func (a Arm) Named(name string) Arm {
+	a.Name = name
+	return a
 }
 
 var standardWeights = []float64{0.01, 0.1, 1}
@@ -58,6 +49,13 @@ func Residual(eq equation.Equation, weights ...float64) Arm {
 		weights = standardWeights
 	}
 	return Arm{Name: PhysicsArm, Penalty: objective.CrankNicolson(eq), Configs: weighted(weights), equation: &eq}
+}
+
+// SolverResidual is [Residual] with the solver-consistent residual, which stays valid when snapshots are far apart.
+func SolverResidual(eq equation.Equation, weights ...float64) Arm {
+	arm := Residual(eq, weights...)
+	arm.Penalty = objective.SolverConsistent(eq)
+	return arm
 }
 
 // Generic is the arm with no physics: data alone, weight decay of 1e-4 or 1e-3, or input noise of 1e-2.

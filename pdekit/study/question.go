@@ -29,8 +29,8 @@ type Protocol struct {
 	// Seeds is their number. They count up from Training.Seed.
 	Seeds    int
 	Training fit.Settings
-	// Rates, if there are any, are learning rates that every arm tunes, in each configuration that sets none.
-	Rates []float64
+	// Optimisers, if there are any, are settings that every arm tunes: each fills in what each configuration leaves zero.
+	Optimisers []Config
 	// DataUnits trains and scores in the data's own units, as the papers do. The result then depends on them.
 	DataUnits bool
 }
@@ -74,7 +74,7 @@ type plan struct {
 	contests [][]contest
 }
 
-func (q Question) plan(b backend.Backend) (*plan, error) {
+func (q Question) plan(ctx context.Context, b backend.Backend) (*plan, error) {
 	if q.Seeds < 1 || q.Seeds > MaxSeeds {
 		return nil, fmt.Errorf("a comparison takes 1 to %d seeds, not %d", MaxSeeds, q.Seeds)
 	}
@@ -100,14 +100,12 @@ func (q Question) plan(b backend.Backend) (*plan, error) {
 		var settings []fit.Settings
 		for seed := range q.Seeds {
 			for _, c := range configs {
-				s := q.Training
+				s := c.Apply(q.Training)
 				s.Seed += uint64(seed)
-				s.Weight, s.Rate = cmp.Or(c.Weight, s.Weight), cmp.Or(c.Rate, s.Rate)
-				s.WeightDecay, s.Noise = cmp.Or(c.WeightDecay, s.WeightDecay), cmp.Or(c.Noise, s.Noise)
 				settings = append(settings, s)
 			}
 		}
-		jobs, err := fit.Jobs(b, data, q.Model, arm.Penalty, settings...)
+		jobs, err := fit.Jobs(ctx, b, data, q.Model, arm.Penalty, settings...)
 		if err != nil {
 			return nil, err
 		}
@@ -140,17 +138,15 @@ func (q Question) configs(arm Arm) []Config {
 			own = physics.Configs
 		}
 	}
-	if len(q.Rates) == 0 {
+	if len(q.Optimisers) == 0 {
 		return own
 	}
 	var configs []Config
 	for _, c := range own {
-		if c.Rate != 0 {
-			configs = append(configs, c)
-			continue
-		}
-		for _, c.Rate = range q.Rates {
-			configs = append(configs, c)
+		for _, optimiser := range q.Optimisers {
+			if both := c.Or(optimiser); !slices.Contains(configs, both) {
+				configs = append(configs, both)
+			}
 		}
 	}
 	return configs

@@ -42,6 +42,8 @@ type Run struct {
 	Seed   uint64
 	Config Config
 	diagnose.Score
+	// Validation holds the one-step validation error of each of the arm's configurations, with this seed.
+	Validation []float64
 	// Diverged counts the configurations that diverged with this seed.
 	Diverged int
 	job      fit.Job
@@ -86,10 +88,11 @@ func (a ArmResult) Errors() []float64 { return a.each(func(r Run) float64 { retu
 // OneStep is the mean of the seeds' one-step errors.
 func (a ArmResult) OneStep() float64 { return stat.Mean(a.Errors(), nil) }
 
+// Rollouts returns each seed's rollout error.
+func (a ArmResult) Rollouts() []float64 { return a.each(func(r Run) float64 { return r.Rollout }) }
+
 // Rollout is the mean of the seeds' rollout errors.
-func (a ArmResult) Rollout() float64 {
-	return stat.Mean(a.each(func(r Run) float64 { return r.Rollout }), nil)
-}
+func (a ArmResult) Rollout() float64 { return stat.Mean(a.Rollouts(), nil) }
 
 // Cost is the mean time that one step of one state took.
 func (a ArmResult) Cost() time.Duration {
@@ -105,10 +108,14 @@ func (a ArmResult) Diverged() int {
 	return n
 }
 
-// Ratio returns an arm's one-step error over the physics arm's, so that above 1 favours physics: the geometric mean
-// over the seeds, with its 95% paired t interval. What cannot be computed is NaN, as the interval is for one seed.
+// Ratio returns an arm's one-step error over the physics arm's, so that above 1 favours physics.
 func (r Result) Ratio(arm string) stats.Interval {
-	theirs, ours := r.Arm(arm).Errors(), r.Arm(PhysicsArm).Errors()
+	return Ratio(r.Arm(arm).Errors(), r.Arm(PhysicsArm).Errors())
+}
+
+// Ratio returns the geometric mean over the seeds of theirs/ours, with its 95% paired t interval.
+// What cannot be computed is NaN, as the interval is for one seed.
+func Ratio(theirs, ours []float64) stats.Interval {
 	interval, err := stats.PairedRatio(theirs, ours)
 	if err == nil {
 		return interval

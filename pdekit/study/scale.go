@@ -52,11 +52,11 @@ func (s Scale) FNO() surrogate.FNO { return surrogate.FNO{Width: Pick(s, 4, 16, 
 // Protocol returns the scale's protocol for a user's own data. Its budget is in updates, however much data there is.
 // Below paper scale a finer grid gets a smaller batch, so that the time stays near that of a coarse one.
 func (s Scale) Protocol(data datasets.Splits) Protocol {
-	batch := min(max(8192/max(data.Train.Grid.N, 1), 4), 64)
+	batch := min(max(8192/max(data.Train.Grid.Points(), 1), 4), 64)
 	return Protocol{
-		Scale:    s,
-		Seeds:    Pick(s, 2, 5, 5),
-		Training: fit.Settings{Updates: Pick(s, 20, 3000, 5850), Batch: Pick(s, min(batch, 8), batch, 64)},
-		Rates:    Pick(s, nil, nil, []float64{3e-4, 1e-3, 3e-3}),
+		Scale:      s,
+		Seeds:      Pick(s, 2, 5, 5),
+		Training:   fit.Settings{Updates: Pick(s, 20, 3000, 5850), Batch: Pick(s, min(batch, 8), batch, 64)},
+		Optimisers: Pick(s, nil, nil, []Config{{Rate: 3e-4}, {Rate: 1e-3}, {Rate: 3e-3}}),
 	}
 }

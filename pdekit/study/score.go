@@ -49,20 +49,18 @@ func (s scorer) measure(ctx context.Context, job fit.Job) (diagnose.Score, error
 // validator is a scorer that holds the validation split. It is all that selection is given.
 type validator struct{ scorer }
 
-// choose returns the run of a contest with the least one-step error, the first of equals, and how many diverged.
-func (v validator) choose(ctx context.Context, c contest) (best, diverged int, err error) {
-	errs := make([]float64, len(c.jobs))
+// choose returns the run of a contest with the least one-step error, the first of equals, and the error of each.
+func (v validator) choose(ctx context.Context, c contest) (best int, errs []float64, err error) {
+	errs = make([]float64, len(c.jobs))
 	for i, job := range c.jobs {
 		score, err := v.score(job, "one-step", func(step diagnose.Stepper) (diagnose.Score, error) {
 			e, err := diagnose.OneStep(ctx, step, v.split, v.level)
 			return diagnose.Score{OneStep: e}, err
 		})
 		if err != nil {
-			return 0, 0, err
+			return 0, nil, err
 		}
-		if errs[i] = score.OneStep; math.IsInf(errs[i], 1) {
-			diverged++
-		}
+		errs[i] = score.OneStep
 	}
-	return slices.Index(errs, slices.Min(errs)), diverged, nil
+	return slices.Index(errs, slices.Min(errs)), errs, nil
 }

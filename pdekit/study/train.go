@@ -44,7 +44,7 @@ func Train(ctx context.Context, data datasets.Splits, model surrogate.Model, pen
 	if err != nil {
 		return Model{}, err
 	}
-	jobs, err := fit.Jobs(b, prepared, model, penalty, settings)
+	jobs, err := fit.Jobs(ctx, b, prepared, model, penalty, settings)
 	if err != nil {
 		return Model{}, err
 	}

@@ -36,14 +36,14 @@ type Param struct {
 	fill         func(seed uint64, values []float32) error
 }
 
-// Trace finds the layout of a model on states of the given numbers of channels and points.
-func Trace(b backend.Backend, m Model, channels, points int) (*Layout, error) {
+// Trace finds the layout of a model on states of the given numbers of channels, and of points along each direction.
+func Trace(b backend.Backend, m Model, channels int, points ...int) (*Layout, error) {
 	if m == nil {
 		return nil, errors.New("there is no model: pass one, such as surrogate.FNO{}")
 	}
 	l := &Layout{model: m}
 	_, err := b.Digest(func(g *graph.Graph) []*graph.Node {
-		return []*graph.Node{l.Predict(nil, graph.Parameter(g, "u", shapes.Make(dtypes.Float32, 1, 2, channels, points)))}
+		return []*graph.Node{l.Predict(nil, graph.Parameter(g, "u", shapes.Make(dtypes.Float32, append([]int{1, 2, channels}, points...)...)))}
 	})
 	if compute.IsNotImplemented(err) && strings.Contains(err.Error(), "FFT") {
 		err = errors.New("this backend has no FFT: use surrogate.Spectral or spectral.Filter")

@@ -43,7 +43,7 @@ func seeds(t *testing.T, b backend.Backend, model surrogate.Model, n int) []fit.
 	for i := range settings {
 		settings[i] = fit.Settings{Seed: uint64(i), Updates: 10, Batch: 4, Weight: 0.1, Density: 0.5}
 	}
-	return must(fit.Jobs(b, data, model, objective.CrankNicolson(datasets.Burgers.Equation()), settings...))
+	return must(fit.Jobs(t.Context(), b, data, model, objective.CrankNicolson(datasets.Burgers.Equation()), settings...))
 }
 
 func TestTheSameBitsOnAnyNumberOfCores(t *testing.T) {

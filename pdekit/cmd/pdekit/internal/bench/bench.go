@@ -56,7 +56,7 @@ func Train(b backend.Backend, s Size) (Work, error) {
 	for i := range settings {
 		settings[i] = fit.Settings{Seed: uint64(i), Updates: fit.MaxUpdates, Batch: s.Batch, Weight: 0.1}
 	}
-	jobs, err := fit.Jobs(b, data, surrogate.FNO{Width: s.Width}, objective.CrankNicolson(burgers), settings...)
+	jobs, err := fit.Jobs(context.Background(), b, data, surrogate.FNO{Width: s.Width}, objective.CrankNicolson(burgers), settings...)
 	return func(ctx context.Context, did func(int)) error {
 		_, err := fit.Train(ctx, jobs, func(updates int) { did(updates * len(jobs)) })
 		return err

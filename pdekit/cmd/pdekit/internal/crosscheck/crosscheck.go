@@ -116,7 +116,7 @@ func train(ctx context.Context, b backend.Backend, t field.Trajectories, stacked
 	for i := range settings {
 		settings[i] = fit.Settings{Seed: uint64(i), Updates: fit.Window + 10, Batch: 8, Weight: 0.1, Density: 0.5, Noise: 1e-4}
 	}
-	jobs, err := fit.Jobs(b, data, model, residual, settings...)
+	jobs, err := fit.Jobs(ctx, b, data, model, residual, settings...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,78 @@
+package fit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/equation"
+	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/solve"
+	"github.com/pdekit/lab/pdekit/store"
+)
+
+// forPenalty returns d, with the solver's steps added if the penalty calls [objective.Step.Solved].
+func (d *Data) forPenalty(ctx context.Context, b backend.Backend, penalty objective.Loss) (*Data, error) {
+	if penalty == nil {
+		return d, nil
+	}
+	var asked *equation.Equation
+	_, err := b.Digest(func(g *graph.Graph) []*graph.Node {
+		u := floats(g, "u", d.state(1, 2)...)
+		step := d.step(func(i int) *graph.Node { return floats(g, fmt.Sprint("coef", i), d.uniform(1, 2)...) })
+		step.Input, step.Prediction, step.Target, step.Observed = u, u, u, u
+		step.Solved = func(eq equation.Equation) *graph.Node {
+			if asked != nil && asked.String() != eq.String() {
+				panic(errors.New("it asks for the solver's steps of two equations: keep one"))
+			}
+			asked = &eq
+			return u
+		}
+		return []*graph.Node{penalty(step)}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("the loss cannot be built: %w", err)
+	}
+	if asked == nil {
+		return d, nil
+	}
+	solved, err := d.solve(ctx, *asked)
+	if err != nil {
+		return nil, fmt.Errorf("the solver cannot step from the training snapshots: %w", err)
+	}
+	return &Data{
+		source: d.source, grid: d.grid, units: d.units, trajectories: d.trajectories, times: d.times, snapshots: d.snapshots, coefs: d.coefs,
+		solved: solved, key: store.KeyOf("with solved steps", d.key, store.KeyOfValues(solved)),
+	}, nil
+}
+
+// solve takes one converged step from every snapshot that has a successor.
+func (d *Data) solve(ctx context.Context, eq equation.Equation) ([]float32, error) {
+	pairs := d.times - 1
+	var starts []field.Field
+	coefs := map[string][]float64{}
+	for i := range d.trajectories {
+		for t := range pairs {
+			starts = append(starts, d.source.At(i, t))
+		}
+		for _, name := range eq.Unbound() {
+			if values, ok := d.source.Coefs[name]; ok {
+				coefs[name] = append(coefs[name], slices.Repeat(values[i:i+1], pairs)...)
+			}
+		}
+	}
+	next, err := solve.Run(ctx, eq, starts, []float64{0, d.units.Interval}, solve.Options{Coefs: coefs})
+	if err != nil {
+		return nil, err
+	}
+	solved := make([]float32, len(d.snapshots))
+	for i := range starts {
+		toModel(d.units, solved[(i+i/pairs+1)*d.grid.Points():], next.At(i, 1).Values)
+	}
+	return solved, nil
+}
