@@ -1,0 +1,75 @@
+package boost
+
+import "fmt"
+
+// ensemble is a starting score and the trees that add to it.
+type ensemble struct {
+	base  float64
+	trees []tree
+}
+
+// reader bins new rows as the training rows were binned.
+type reader struct {
+	cuts    []cuts
+	workers int
+}
+
+func (t *table) reader() reader { return reader{t.cuts, t.Workers} }
+
+// rows returns the number of predictions for x, and panics if it is not a table of the fit's features.
+func (r reader) rows(x [][]float64) int {
+	if len(x) != len(r.cuts) {
+		panic(fmt.Errorf("boosting: the model was fitted to %d features, and the table has %d; give it by column, as x[feature][row]", len(r.cuts), len(x)))
+	}
+	if len(x) == 0 {
+		return 1
+	}
+	if err := checkColumns(x, len(x[0])); err != nil {
+		panic(err)
+	}
+	return len(x[0])
+}
+
+// tileRows is the number of rows that go through the trees together, which stay in the nearest cache meanwhile.
+const tileRows = 1024
+
+// tile holds the binned rows from first to end.
+type tile struct {
+	first, end int
+	bins       [][tileRows]uint8
+	leafOf     [tileRows]uint8
+	score      [tileRows]float64
+}
+
+func (r reader) eachTile(x [][]float64, do func(*tile)) {
+	rows, tiles := r.rows(x), make([]*tile, r.workers)
+	share(r.workers, (rows+tileRows-1)/tileRows, func(worker, index int) {
+		if tiles[worker] == nil {
+			tiles[worker] = &tile{bins: make([][tileRows]uint8, len(x))}
+		}
+		t := tiles[worker]
+		t.first, t.end = index*tileRows, min((index+1)*tileRows, rows)
+		for f, column := range x {
+			r.cuts[f].bin(t.bins[f][:], column[t.first:t.end])
+		}
+		do(t)
+	})
+}
+
+// sum returns the rows' scores, which last until the next call. Every row adds its trees in the same order, and
+// rounding never reverses two sums, so a sum of monotone trees is exactly monotone.
+func (t *tile) sum(e ensemble) []float64 {
+	n := padded(t.end - t.first)
+	score, leafOf := t.score[:n], t.leafOf[:n]
+	for i := range score {
+		score[i] = e.base
+	}
+	for _, tree := range e.trees {
+		clear(leafOf)
+		for i, s := range tree.splits {
+			active.route(leafOf, t.bins[s.feature][:n], s, uint8(i+1))
+		}
+		active.addValues(score, leafOf, tree.values)
+	}
+	return score[:t.end-t.first]
+}
