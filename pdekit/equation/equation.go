@@ -1,12 +1,15 @@
 package equation
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/pdekit/lab/pdekit/field"
 )
 
 // Equation is u_t = F(u), with values for some or all of its named coefficients. It never changes once made.
@@ -61,6 +64,18 @@ func (e Equation) Err() error {
 		return errors.New(`there is no equation: make one with equation.Parse("u_t = ...")`)
 	}
 	return e.err
+}
+
+// Fits returns [Equation.Err], or else an error if the equation has y and the grid does not. An equation with no y fits
+// any grid: lap(u) is the Laplacian of the grid that it meets, and u_xx is always in x alone.
+func (e Equation) Fits(grid field.Grid) error {
+	if err := cmp.Or(e.Err(), grid.Validate()); err != nil {
+		return err
+	}
+	if !grid.Planar() && e.rate.has((*node).namesY) {
+		return fmt.Errorf("%s has y, and the grid has only x: give data in two dimensions, or leave out the terms in y; lap(u) suits both", e)
+	}
+	return nil
 }
 
 // Names returns all the named coefficients, sorted.

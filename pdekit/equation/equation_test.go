@@ -16,9 +16,9 @@ import (
 // wave is u = 2 + sin x.
 var wave = field.Circle(64).Sample(func(x float64) float64 { return 2 + math.Sin(x) })
 
-func rate(t rapid.TB, e equation.Equation) []float64 {
+func rate(t rapid.TB, e equation.Equation, u field.Field) []float64 {
 	t.Helper()
-	f, err := e.Rate(wave)
+	f, err := e.Rate(u)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestRateMatchesTheFormula(t *testing.T) {
 		"u_t = exp(u)*log(u)/tanh(u)": func(_, u, _, _ float64) float64 { return math.Exp(u) * math.Log(u) / math.Tanh(u) },
 	} {
 		want := wave.Grid.Sample(func(x float64) float64 { return formula(x, 2+math.Sin(x), math.Cos(x), -math.Sin(x)) })
-		if !floats.EqualApprox(rate(t, equation.MustParse(text)), want.Values, 1e-11) {
+		if !floats.EqualApprox(rate(t, equation.MustParse(text), wave), want.Values, 1e-11) {
 			t.Errorf("%s has the wrong rate", text)
 		}
 	}
@@ -85,8 +85,8 @@ func bound(e equation.Equation) equation.Equation {
 }
 
 func TestAdvectionBecomesAFlux(t *testing.T) {
-	for _, text := range []string{"u*u_x", "-6*u_x*u", "(2*u)*(u_x/3)"} {
-		if rest, _ := equation.MustParse("u_t = " + text).Remainder(); !strings.HasSuffix(rest.String(), "*(u^2)_x") {
+	for _, text := range []string{"u*u_x", "-6*u_x*u", "(2*u)*(u_x/3)", "u_y*u"} {
+		if rest, _ := equation.MustParse("u_t = " + text).Remainder(); !strings.Contains(rest.String(), "*(u^2)_") {
 			t.Errorf("%s leaves %s", text, rest)
 		}
 	}
@@ -95,30 +95,34 @@ func TestAdvectionBecomesAFlux(t *testing.T) {
 // expression draws a polynomial in u and its derivatives, whose waves all fit on the grid.
 func expression(t *rapid.T, depth int) string {
 	if depth == 0 {
-		return rapid.SampledFrom([]string{"u", "u", "u_x", "u_xx", "nu", "2", "0", "cos(x)"}).Draw(t, "leaf")
+		return rapid.SampledFrom([]string{"u", "u", "u_x", "u_xx", "u_y", "nu", "2", "0", "cos(x)", "sin(y/2)"}).Draw(t, "leaf")
 	}
-	forms := []string{"(%[1]s)+(%[2]s)", "(%[1]s)-(%[2]s)", "(%[1]s)*(%[2]s)", "%[1]s*%[2]s", "%[1]s-%[2]s", "-(%[1]s)", "(%[1]s)/(3*nu)", "(%[1]s)^2", "(%[1]s)_x"}
+	forms := []string{"(%[1]s)+(%[2]s)", "(%[1]s)-(%[2]s)", "(%[1]s)*(%[2]s)", "%[1]s*%[2]s", "%[1]s-%[2]s", "-(%[1]s)", "(%[1]s)/(3*nu)", "(%[1]s)^2", "(%[1]s)_x", "(%[1]s)_y", "lap(%[1]s)/100"}
 	return fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), expression(t, depth-1), expression(t, rapid.IntRange(0, depth-1).Draw(t, "depth")))
 }
 
 func TestSymbolPlusRemainderIsTheRateAndTextReadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		e := bound(equation.MustParse("u_t = " + expression(t, 3)))
-		want := rate(t, e)
-		if again := rate(t, equation.MustParse(e.String())); !floats.EqualApprox(again, want, 1e-6) {
+		u := sheet
+		if e.Fits(wave.Grid) == nil && rapid.Bool().Draw(t, "line") {
+			u = wave
+		}
+		want := rate(t, e, u)
+		if again := rate(t, equation.MustParse(e.String()), u); !floats.EqualApprox(again, want, 1e-6) {
 			t.Fatalf("%s reads back as another equation", e)
 		}
-		symbol, err := e.Symbol(wave.Grid)
+		symbol, err := e.Symbol(u.Grid)
 		if err != nil {
 			t.Fatal(err)
 		}
-		bins := wave.Spectrum()
+		bins := u.Spectrum()
 		for bin := range bins {
 			bins[bin] *= symbol[bin]
 		}
-		got := field.FromSpectrum(wave.Grid, bins).Values
+		got := field.FromSpectrum(u.Grid, bins).Values
 		if rest, ok := e.Remainder(); ok {
-			floats.Add(got, rate(t, rest))
+			floats.Add(got, rate(t, rest, u))
 		}
 		if !floats.EqualApprox(got, want, 1e-6) {
 			t.Fatalf("the parts of %s do not add up", e)

@@ -1,6 +1,10 @@
 package equation
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pdekit/lab/pdekit/field"
+)
 
 // Algebra is a way to compute with fields of type T: on numbers, say, or by building a graph.
 // A constant or coefficient may meet a field in any operation but Derivative, and may be the whole result.
@@ -11,19 +15,19 @@ type Algebra[T any] interface {
 	Coef(name string) T
 	U() T
 	X() T
+	Y() T
 	Add(a, b T) T
 	Mul(a, b T) T
 	// Pow must accept a negative a when p is a whole number. Division arrives as p = -1.
 	Pow(a T, p float64) T
 	Apply(f Function, a T) T
-	// Derivative differentiates in x, order times.
-	Derivative(a T, order int) T
+	Derivative(a T, order field.Order) T
 }
 
 // Evaluate computes F(u) as written, in the algebra. Coefficients with values arrive as constants, arithmetic on
-// constants is already done, and u and each of its derivatives are asked for once. Check [Equation.Err] first.
+// constants is already done, and u and each of its derivatives are asked for once. Check [Equation.Fits] first.
 func Evaluate[T any](e Equation, alg Algebra[T]) T {
-	v := evaluator[T]{alg: alg, values: e.values, done: map[*node]T{}, derivatives: map[int]T{}}
+	v := evaluator[T]{alg: alg, values: e.values, done: map[*node]T{}, derivatives: map[field.Order]T{}}
 	if e.rate == nil {
 		return alg.Const(0)
 	}
@@ -34,7 +38,7 @@ type evaluator[T any] struct {
 	alg         Algebra[T]
 	values      map[string]float64
 	done        map[*node]T
-	derivatives map[int]T // of u, by order
+	derivatives map[field.Order]T // of u, by order
 }
 
 func (v evaluator[T]) eval(n *node) T {
@@ -56,6 +60,9 @@ func (v evaluator[T]) compute(n *node) T {
 	case unknown:
 		return v.alg.U()
 	case position:
+		if n.name == "y" {
+			return v.alg.Y()
+		}
 		return v.alg.X()
 	case negation:
 		return v.eval(binary(product, constant(-1), n.a))

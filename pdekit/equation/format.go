@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/pdekit/lab/pdekit/field"
 )
 
 // String returns the equation as text that [Parse] reads, with each coefficient's value in place of its name.
@@ -87,9 +89,14 @@ func (s notation) piece(n *node, values map[string]float64) piece {
 	case unknown:
 		return piece{"u", atomLevel}
 	case position:
-		return piece{"x", atomLevel}
+		return piece{n.name, atomLevel}
 	}
 	return s.write(s, n, a, b)
+}
+
+// letters returns the subscript of a derivative, which leaves out its Laplacians.
+func letters(order field.Order) string {
+	return strings.Repeat("x", order.X) + strings.Repeat("y", order.Y)
 }
 
 var plain = notation{"(", ")", func(s notation, n *node, a, b piece) piece {
@@ -107,10 +114,13 @@ var plain = notation{"(", ")", func(s notation, n *node, a, b piece) piece {
 	case call:
 		return piece{n.name + "(" + a.text + ")", atomLevel}
 	case derivative:
-		if n.a.kind != unknown {
+		for range n.order.Laplacians {
+			a.text = "lap(" + a.text + ")"
+		}
+		if n.a.kind != unknown && n.order.Laplacians == 0 {
 			a.text = "(" + a.text + ")"
 		}
-		return piece{a.text + "_" + strings.Repeat("x", n.order), atomLevel}
+		return piece{strings.TrimSuffix(a.text+"_"+letters(n.order), "_"), atomLevel}
 	}
 	return piece{n.name, atomLevel}
 }}

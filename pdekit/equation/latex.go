@@ -55,7 +55,13 @@ var latex = notation{`\left(`, `\right)`, func(s notation, n *node, a, b piece) 
 		if n.a.kind != unknown {
 			a.text = s.open + a.text + s.close
 		}
-		return piece{subscripted(a.text, strings.Repeat("x", n.order)), atomLevel}
+		if index := letters(n.order); index != "" {
+			a.text = subscripted(a.text, index)
+		}
+		if n.order.Laplacians > 0 {
+			return piece{`\nabla^{` + strconv.Itoa(2*n.order.Laplacians) + "} " + a.text, powerLevel}
+		}
+		return piece{a.text, atomLevel}
 	}
 	return piece{latexName(n.name), atomLevel}
 }}

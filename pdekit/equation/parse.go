@@ -1,11 +1,14 @@
 package equation
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pdekit/lab/pdekit/field"
 )
 
 // The limits of [Parse].
@@ -24,6 +27,14 @@ func Parse(text string) (Equation, error) {
 	if len(text) > MaxLength {
 		return Equation{}, fmt.Errorf("the equation is %d bytes long, and the limit is %d: shorten it", len(text), MaxLength)
 	}
+	e, err := parse(text)
+	if err != nil {
+		return Equation{}, cmp.Or(outOfScope(text), err)
+	}
+	return e, nil
+}
+
+func parse(text string) (Equation, error) {
 	tokens, err := scan(text)
 	if err != nil {
 		return Equation{}, err
@@ -204,15 +215,17 @@ func (p *parser) operand() (*node, error) {
 
 func (p *parser) word(at token) (*node, error) {
 	called := p.peek().text == "("
-	if _, ok := functions[at.text]; ok && called {
+	if called && callable(at.text) {
 		return p.bracket(at.text)
 	}
 	n, err := meaning(at.text)
 	switch {
 	case err != nil:
 		return nil, p.fail(at, "%v", err)
+	case called && slices.Contains([]string{"grad", "div", "nabla", "diff", "dx", "dy"}, at.text):
+		return nil, p.fail(at, "there is no function %s: write derivatives as u_x, (u*u_x)_x + (u*u_y)_y or lap(u)", at.text)
 	case called && n.kind == coefficient:
-		return nil, p.fail(at, "there is no function %s: to multiply, write %s*(...); the functions are %s",
+		return nil, p.fail(at, "there is no function %s: to multiply, write %s*(...); the functions are %s and lap",
 			at.text, at.text, strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
 	}
 	return p.checked(at, n)
@@ -230,6 +243,8 @@ func (p *parser) bracket(function string) (*node, error) {
 		return nil, p.fail(open, "this ( is never closed: add its )")
 	case !p.accept(")"):
 		return nil, p.surplus()
+	case slices.Contains(laplacians, function):
+		n = differentiate(n, field.Order{Laplacians: 1})
 	case function != "":
 		n = apply(function, n)
 	}

@@ -41,10 +41,10 @@ func TestMistakesGetTheirColumnAndAHint(t *testing.T) {
 		{"u_t", 4, "expected ="},
 		{"u_t =", 6, "must follow ="},
 		{"u_t = u +", 10, "must follow +"},
-		{"u_t = u_xy", 7, "x is the only coordinate"},
+		{"u_t = u_xz", 7, "three dimensions"},
 		{"u_t = u_xc", 7, "u_x*c"},
-		{"u_t = u_", 7, "one x for each derivative"},
-		{"u_t = u_x_x", 7, "one x for each derivative"},
+		{"u_t = u_", 7, "one x or y for each derivative"},
+		{"u_t = u_x_x", 7, "one x or y for each derivative"},
 		{"u_t = uxx", 7, "write u_xx"},
 		{"u_t = nuu_xx", 7, "write nu*u_xx"},
 		{"u_t = nu_xx", 7, "write nu*u_xx"},
@@ -73,7 +73,26 @@ func TestMistakesGetTheirColumnAndAHint(t *testing.T) {
 		{"u_tt = u_xx", 1, "first order in time"},
 		{"u_t = u_xxt", 7, "mixed derivatives"},
 		{"u_t = u_t", 7, "only once"},
-		{"u_t = (u)_y", 10, "only coordinate"},
+		{"u_t = (u)_z", 10, "three dimensions"},
+		{"u_t = sin(z)", 11, "three dimensions"},
+		{"u_t = u_yt", 7, "mixed derivatives"},
+		{"u_t = uyy", 7, "write u_yy"},
+		{"u_t = u_yu", 7, "write u_y*u"},
+		{"u_t = Δu", 7, "lap(u)"},
+		{"u_t = ∇²u", 7, "lap(u)"},
+		{"u_t = |u|", 7, "abs(u)"},
+		{"u_t = lap u", 7, "lap(u)"},
+		{"u_t = div(u*grad(u))", 7, "(u*u_x)_x + (u*u_y)_y"},
+		{"u_t = lap(lap(lap(lap(u_y))))", 10, "order 9"},
+		{"u_t = u_xx, u(0) = 0", 13, "always periodic"},
+		{"u_t = u_xx; u(0,t) = u(1,t) = 0", 13, "always periodic"},
+		{"u_t = u_xx\nu_x(0, t) = 0", 12, "always periodic"},
+		{"u_t = u_xx, u = 0 at x = 0", 13, "always periodic"},
+		{"u_t = u_xx, u|x=0 = 0", 13, "always periodic"},
+		{"u_t = lap(u) with Neumann walls", 19, "always periodic"},
+		{"u_t = u_xx, u(x,0) = sin(x)", 13, "the start is not part"},
+		{"u_t = v; v_t = u_xx", 10, "systems are not supported"},
+		{"u_t = u_xx - u*v\nv_t - v_xx = u*v", 18, "systems are not supported"},
 		{"u_t = sin(t)", 11, "may not depend on t"},
 		{"u_t = u/(1-1)", 8, "no finite value"},
 		{"u_t = log(-1)*u", 10, "no finite value"},
@@ -93,7 +112,7 @@ func TestMistakesGetTheirColumnAndAHint(t *testing.T) {
 }
 
 func TestAnyRunOfTokensParsesOrFailsCleanly(t *testing.T) {
-	tokens := strings.Fields(`u u_x u_t _x x nu sin 2 0 . + - * / ^ ** ( ) = − _`)
+	tokens := strings.Fields(`u u_x u_t _x _y x y lap nu sin 2 0 . + - * / ^ ** ( ) = − _`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := "u_t" + rapid.SampledFrom([]string{"", "=", "=u"}).Draw(t, "start") +
 			strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 0, 8).Draw(t, "tokens"), "")

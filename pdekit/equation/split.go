@@ -1,7 +1,11 @@
 package equation
 
 import (
+	"cmp"
+	"iter"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/pdekit/lab/pdekit/field"
 )
@@ -9,27 +13,21 @@ import (
 // Symbol returns, for each bin of the grid, the Fourier multiplier of the terms that are linear in u with constant
 // coefficients, however they are bracketed. Every coefficient needs a value.
 func (e Equation) Symbol(grid field.Grid) ([]complex128, error) {
-	if err := e.Complete(); err != nil {
-		return nil, err
-	}
-	if err := grid.Validate(); err != nil {
+	if err := cmp.Or(e.Complete(), e.Fits(grid)); err != nil {
 		return nil, err
 	}
 	symbol := make([]complex128, grid.Bins())
-	for order, scale := range split(e.rate).linear {
-		if scale == nil {
-			continue
-		}
+	for order, scale := range split(e.rate).linear.all() {
 		value, _ := scale.fold(e.values)
-		for bin, s := range grid.DerivativeSymbol(order) {
+		for bin, s := range grid.PartialSymbol(order) {
 			symbol[bin] += complex(value, 0) * s
 		}
 	}
 	return symbol, nil
 }
 
-// Remainder returns the equation without the terms of its [Equation.Symbol]: what is nonlinear, depends on x, or is
-// forcing. It reports false if there is none. The product u*u_x comes back as the flux (u^2)_x/2.
+// Remainder returns the equation without the terms of its [Equation.Symbol]: what is nonlinear, depends on position,
+// or is forcing. It reports false if there is none. The product u*u_x comes back as the flux (u^2)_x/2, and u*u_y likewise.
 func (e Equation) Remainder() (Equation, bool) {
 	if e.rate == nil {
 		return e, false
@@ -39,11 +37,26 @@ func (e Equation) Remainder() (Equation, bool) {
 	return e, e.rate != nil
 }
 
-// parts is an expression as constant + Σ linear[m]·∂ᵐu + rest. Only rest holds u or x, and nil stands for zero.
+// parts is an expression as constant + Σ linear[m]·∂ᵐu + rest. Only rest holds u, x or y, and nil stands for zero.
 type parts struct {
 	constant *node
-	linear   [MaxOrder + 1]*node
+	linear   terms
 	rest     *node
+}
+
+// terms holds the factor of each derivative of u. It never changes once made.
+type terms map[field.Order]*node
+
+// all yields the terms from the lowest order up, so that sums of them always round alike.
+func (t terms) all() iter.Seq2[field.Order, *node] {
+	orders := slices.SortedFunc(maps.Keys(t), field.Order.Compare)
+	return func(yield func(field.Order, *node) bool) {
+		for _, order := range orders {
+			if !yield(order, t[order]) {
+				return
+			}
+		}
+	}
 }
 
 func split(n *node) parts {
@@ -55,7 +68,7 @@ func split(n *node) parts {
 	}
 	switch n.kind {
 	case unknown:
-		return parts{linear: [MaxOrder + 1]*node{one}}
+		return parts{linear: terms{{}: one}}
 	case negation:
 		return split(n.a).times(constant(-1))
 	case sum:
@@ -73,8 +86,10 @@ func split(n *node) parts {
 			return splitPower(n, p)
 		}
 	case derivative:
-		inner, outer := split(n.a), parts{}
-		copy(outer.linear[n.order:], inner.linear[:])
+		inner, outer := split(n.a), parts{linear: terms{}}
+		for order, scale := range inner.linear {
+			outer.linear[order.Then(n.order)] = scale
+		}
 		if inner.rest != nil {
 			outer.rest = differentiate(inner.rest, n.order)
 		}
@@ -90,12 +105,14 @@ func splitProduct(n *node) parts {
 		return b.times(a.constant)
 	case !n.b.varies:
 		return a.times(b.constant)
-	case a.only(1) && b.only(0):
-		a, b = b, a
 	}
-	if a.only(0) && b.only(1) {
-		flux := differentiate(binary(power, theUnknown, constant(2)), 1)
-		return parts{rest: times(times(constant(0.5), times(a.linear[0], b.linear[1])), flux)}
+	for _, along := range []field.Order{{X: 1}, {Y: 1}} {
+		for _, pair := range [][2]parts{{a, b}, {b, a}} {
+			if speed, slope := pair[0].only(field.Order{}), pair[1].only(along); speed != nil && slope != nil {
+				flux := differentiate(binary(power, theUnknown, constant(2)), along)
+				return parts{rest: times(times(constant(0.5), times(speed, slope)), flux)}
+			}
+		}
 	}
 	return affine(n, times(a.constant, b.constant), a.times(b.constant).plus(b.times(a.constant)))
 }
@@ -115,36 +132,43 @@ func splitPower(n *node, p float64) parts {
 
 // affine returns the parts of n, given its constant and its linear terms. The rest is n less those: multiplying out
 // would make exponentially many terms, and ones that cancel.
-func affine(n, constant *node, terms parts) parts {
+func affine(n, constant *node, first parts) parts {
 	known := constant
-	for order, scale := range terms.linear {
+	for order, scale := range first.linear.all() {
 		known = plus(known, times(scale, differentiate(theUnknown, order)))
 	}
 	if known != nil {
 		n = binary(difference, n, known)
 	}
-	return parts{constant: constant, linear: terms.linear, rest: n}
+	return parts{constant: constant, linear: first.linear, rest: n}
 }
 
-// only reports whether p is a multiple of one derivative of u and nothing else.
-func (p parts) only(order int) bool {
-	present := p.linear[order] != nil
-	p.linear[order] = nil
-	return present && p == parts{}
+// only returns the factor of one derivative of u if p is that term and nothing else, and otherwise nil.
+func (p parts) only(order field.Order) *node {
+	if len(p.linear) > 1 || p.constant != nil || p.rest != nil {
+		return nil
+	}
+	return p.linear[order]
 }
 
 func (p parts) plus(q parts) parts {
-	for order := range p.linear {
-		p.linear[order] = plus(p.linear[order], q.linear[order])
+	linear := terms{}
+	maps.Copy(linear, p.linear)
+	for order, scale := range q.linear {
+		linear[order] = plus(linear[order], scale)
 	}
-	return parts{plus(p.constant, q.constant), p.linear, plus(p.rest, q.rest)}
+	return parts{plus(p.constant, q.constant), linear, plus(p.rest, q.rest)}
 }
 
 func (p parts) times(scale *node) parts {
-	for order := range p.linear {
-		p.linear[order] = times(scale, p.linear[order])
+	if scale == nil {
+		return parts{}
 	}
-	return parts{times(scale, p.constant), p.linear, times(scale, p.rest)}
+	linear := terms{}
+	for order, factor := range p.linear {
+		linear[order] = times(scale, factor)
+	}
+	return parts{times(scale, p.constant), linear, times(scale, p.rest)}
 }
 
 func plus(a, b *node) *node {

@@ -1,6 +1,10 @@
 package equation
 
-import "math"
+import (
+	"math"
+
+	"github.com/pdekit/lab/pdekit/field"
+)
 
 type kind uint8
 
@@ -9,7 +13,7 @@ const (
 	pi
 	coefficient
 	unknown  // u
-	position // x
+	position // x or y
 	negation
 	sum
 	difference
@@ -23,20 +27,19 @@ const (
 // node is an expression. Nodes never change, so trees share them freely.
 type node struct {
 	kind  kind
-	value float64 // of a number
-	name  string  // of a coefficient or function
-	order int     // of a derivative
-	a, b  *node   // operands
-	// varies says that u or x appears in the expression.
+	value float64     // of a number
+	name  string      // of a coefficient, coordinate or function
+	order field.Order // of a derivative
+	a, b  *node       // operands
+	// varies says that u, x or y appears in the expression.
 	varies bool
 	// highest is the most derivatives that are taken of anything in the expression.
 	highest int
 }
 
 var (
-	theUnknown  = &node{kind: unknown, varies: true}
-	thePosition = &node{kind: position, varies: true}
-	one         = constant(1)
+	theUnknown = &node{kind: unknown, varies: true}
+	one        = constant(1)
 )
 
 func constant(value float64) *node { return &node{kind: number, value: value} }
@@ -51,14 +54,14 @@ func apply(function string, a *node) *node {
 	return &node{kind: call, name: function, a: a, varies: a.varies, highest: a.highest}
 }
 
-func differentiate(a *node, order int) *node {
+func differentiate(a *node, order field.Order) *node {
 	switch {
-	case order == 0:
+	case order.Total() == 0:
 		return a
 	case a.kind == derivative:
-		return differentiate(a.a, a.order+order)
+		return differentiate(a.a, a.order.Then(order))
 	}
-	return &node{kind: derivative, order: order, a: a, varies: a.varies, highest: a.highest + order}
+	return &node{kind: derivative, order: order, a: a, varies: a.varies, highest: a.highest + order.Total()}
 }
 
 // walk visits the expression's nodes, operands first and from left to right.
@@ -69,6 +72,13 @@ func (n *node) walk(visit func(*node)) {
 		visit(n)
 	}
 }
+
+// has reports whether any node of the expression passes the test.
+func (n *node) has(test func(*node) bool) bool {
+	return n != nil && (test(n) || n.a.has(test) || n.b.has(test))
+}
+
+func (n *node) namesY() bool { return n.order.Y > 0 || n.kind == position && n.name == "y" }
 
 // fold returns the value of an expression that holds only numbers and the named values.
 func (n *node) fold(values map[string]float64) (value float64, ok bool) {

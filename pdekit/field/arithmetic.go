@@ -39,10 +39,10 @@ func (f Field) Peak() float64 { return floats.Norm(f.Values, math.Inf(1)) }
 
 // Energies returns each bin's part of the mean square, so that they sum to the square of [Field.Norm].
 func (f Field) Energies() []float64 {
-	bins, n := f.Spectrum(), float64(f.Grid.N)
+	bins, n := f.Spectrum(), float64(f.Grid.Points())
 	energies := make([]float64, len(bins))
 	for bin, z := range bins {
-		if energies[bin] = (real(z)*real(z) + imag(z)*imag(z)) / (n * n); 2*bin%f.Grid.N != 0 {
+		if energies[bin] = (real(z)*real(z) + imag(z)*imag(z)) / (n * n); f.Grid.paired(bin) {
 			energies[bin] *= 2
 		}
 	}

@@ -12,7 +12,7 @@ type Trajectories struct {
 	Grid     Grid
 	Times    []float64
 	Channels int
-	// Values is laid out [trajectory, time, channel, x].
+	// Values is laid out [trajectory, time, channel, x], and in two dimensions y follows x.
 	Values []float64
 	// Coefs holds the named coefficients that differ by trajectory, one value for each.
 	Coefs map[string][]float64
@@ -93,8 +93,8 @@ func (t Trajectories) Validate() error {
 	}
 	if i := firstNonFinite(t.Values); i >= 0 {
 		snapshot := i % t.stride() / (t.Channels * t.Grid.Points())
-		return fmt.Errorf("trajectory %d is %g at snapshot %d (t = %g), point %d: every value must be finite, so repair or drop it",
-			i/t.stride(), t.Values[i], snapshot, t.Times[snapshot], i%t.Grid.Points())
+		return fmt.Errorf("trajectory %d is %g at snapshot %d (t = %g), %s: every value must be finite, so repair or drop it",
+			i/t.stride(), t.Values[i], snapshot, t.Times[snapshot], t.Grid.point(i%t.Grid.Points()))
 	}
 	return ValidateCoefs(t.Coefs, t.Len())
 }

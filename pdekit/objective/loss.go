@@ -8,7 +8,8 @@ import (
 	"github.com/pdekit/lab/pdekit/field"
 )
 
-// Step is one predicted time step of a batch, in the model's [Units]. Its nodes are [member, batch, channel, x].
+// Step is one predicted time step of a batch, in the model's [Units]. Its nodes are [member, batch, channel, x],
+// and in two dimensions y follows x.
 type Step struct {
 	Input, Prediction, Target *graph.Node
 	// Observed weighs the target's points: 0 where there is no label, and elsewhere such that its mean is 1.
@@ -21,7 +22,7 @@ type Step struct {
 	Units  Units
 }
 
-// Coef is a coefficient whose value is Scale times Relative, which is [member, batch, 1, 1].
+// Coef is a coefficient whose value is Scale times Relative, which is [member, batch, 1, …] with the rank of a state.
 type Coef struct {
 	Relative *graph.Node
 	Scale    float64

@@ -3,6 +3,7 @@ package objective
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
 
@@ -13,7 +14,7 @@ import (
 
 // Rate returns F(u) for an equation u_t = F(u). The equation is in the data's units; u and the result are in the model's.
 func (s Step) Rate(eq equation.Equation, u *graph.Node) *graph.Node {
-	if err := eq.Err(); err != nil {
+	if err := eq.Fits(s.Grid); err != nil {
 		panic(err)
 	}
 	a := algebra{s, u}
@@ -53,10 +54,15 @@ func (a algebra) U() scaled {
 	return scaled{a.u, a.step.Units.Deviation, a.step.Units.Mean / a.step.Units.Deviation}
 }
 
-func (a algebra) X() scaled {
-	grid := a.step.Grid
+func (a algebra) X() scaled { return a.coordinate(a.step.Grid, 3) }
+func (a algebra) Y() scaled { return a.coordinate(a.step.Grid.Y.Grid(), 4) }
+
+// coordinate returns the x of a grid, along an axis of the state.
+func (a algebra) coordinate(grid field.Grid, axis int) scaled {
 	x := field.Grid{N: grid.N, Period: 1, Origin: grid.Origin / grid.Period}.X()
-	return scaled{node: spectral.Constant(a.u, x, 1, 1, 1, grid.N), scale: grid.Period}
+	dims := slices.Repeat([]int{1}, a.u.Rank())
+	dims[axis] = grid.N
+	return scaled{node: spectral.Constant(a.u, x, dims...), scale: grid.Period}
 }
 
 func (a algebra) Coef(name string) scaled {
@@ -114,10 +120,19 @@ func (a algebra) Apply(f equation.Function, x scaled) scaled {
 	return scaled{node: functions[f](a.in(x, 1)), scale: 1}
 }
 
-func (a algebra) Derivative(x scaled, order int) scaled {
+func (a algebra) Derivative(x scaled, order field.Order) scaled {
 	if x.node == nil {
 		return scaled{}
 	}
-	symbol := field.Circle(a.step.Grid.N).DerivativeSymbol(order)
-	return scaled{node: spectral.Filter(x.node, symbol), scale: x.scale * math.Pow(a.step.Grid.Wavenumber(1), float64(order))}
+	// Lengths are measured so that the period in x is 2π.
+	grid, unit := a.step.Grid, field.Circle(a.step.Grid.N)
+	if grid.Planar() {
+		unit.Y = field.Axis{N: grid.Y.N, Period: unit.Period * (grid.Y.Period / grid.Period)}
+	}
+	// What holds only x, y or a coefficient has a length of 1 along the other axes.
+	dims := slices.Concat(x.node.Shape().Dimensions[:3], grid.Dims())
+	return scaled{
+		node:  spectral.Partial(graph.BroadcastToDims(x.node, dims...), unit, order),
+		scale: x.scale * math.Pow(unit.Period/grid.Period, float64(order.Total())),
+	}
 }

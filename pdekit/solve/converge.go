@@ -28,7 +28,7 @@ type search struct {
 }
 
 func (p *problem) newSearch(from schedule, tolerance float64) search {
-	return search{p, tolerance, max(min(searchSteps, searchWork/float64(p.out.Grid.N)), 16*from.steps())}
+	return search{p, tolerance, max(min(searchSteps, searchWork/float64(p.out.Grid.Points())), 16*from.steps())}
 }
 
 // converge solves each trajectory with finer and finer steps, until a halving changes none of its snapshots by more

@@ -34,7 +34,7 @@ func (e *BlowUpError) Error() string {
 			"so check the equation's signs, use a finer grid, or stop before that time"
 	}
 	return what + ", and no step within the search's limit stays finite: check the equation's signs, and if a high " +
-		"derivative has a factor that holds u or x, use a coarser grid or give a far shorter step"
+		"derivative has a factor that holds u, x or y, use a coarser grid or give a far shorter step"
 }
 
 func (p *problem) blowUp(a attempt, step float64, singular bool) *BlowUpError {

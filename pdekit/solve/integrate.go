@@ -44,7 +44,11 @@ func (p *problem) integrate(ctx context.Context, trajectories []int, legs schedu
 	var group errgroup.Group
 	cores := runtime.GOMAXPROCS(0)
 	group.SetLimit(cores)
-	for tile := range slices.Chunk(attempts, min(batch.MaxWidth, (len(attempts)+cores-1)/cores)) {
+	width := min(batch.MaxWidth, (len(attempts)+cores-1)/cores)
+	if p.out.Grid.Planar() {
+		width = 1 // One field fills the vectors, and more would only crowd the cache.
+	}
+	for tile := range slices.Chunk(attempts, width) {
 		group.Go(func() error { return p.integrateTile(ctx, tile, legs, task) })
 	}
 	return attempts, group.Wait()
@@ -60,7 +64,7 @@ func (p *problem) integrateTile(ctx context.Context, tile []attempt, legs schedu
 		trajectories[lane] = tile[lane].trajectory
 	}
 	s := newStepper(p, trajectories)
-	f := field.Field{Grid: p.out.Grid, Values: make([]float64, p.out.Grid.N)}
+	f := field.Field{Grid: p.out.Grid, Values: make([]float64, p.out.Grid.Points())}
 	taken, alive := 0, len(tile)
 	defer func() { task.Add(int64(taken % chore * len(tile))) }()
 	breaks := func(lane int, time float64) {

@@ -17,12 +17,14 @@ type problem struct {
 	out       field.Trajectories
 	remainder equation.Equation
 	nonlinear bool
+	aliased   bool
 	// By trajectory: the symbol, and the warning or "".
 	symbols  [][]complex128
 	illPosed []string
 }
 
-func newProblem(eq equation.Equation, starts []field.Field, times []float64, coefs map[string][]float64) (*problem, error) {
+func newProblem(eq equation.Equation, starts []field.Field, times []float64, opts Options) (*problem, error) {
+	coefs := opts.Coefs
 	if err := eq.Err(); err != nil {
 		return nil, err
 	}
@@ -42,7 +44,7 @@ func newProblem(eq equation.Equation, starts []field.Field, times []float64, coe
 		}
 		out.Coefs[name] = slices.Clone(coefs[name])
 	}
-	p := &problem{out: out, symbols: make([][]complex128, len(starts)), illPosed: make([]string, len(starts))}
+	p := &problem{out: out, aliased: opts.Aliased, symbols: make([][]complex128, len(starts)), illPosed: make([]string, len(starts))}
 	p.remainder, p.nonlinear = eq.Remainder()
 	for i := range starts {
 		if i > 0 && len(coefs) == 0 {
@@ -75,9 +77,9 @@ func newOutput(starts []field.Field, times []float64) (out field.Trajectories, e
 		return out, err
 	}
 	grid := starts[0].Grid
-	if size := float64(len(starts)) * float64(len(times)) * float64(grid.N); size > MaxValues {
-		return out, fmt.Errorf("%d trajectories of %d times and %d points would take %.3g GB, and the limit is %.3g GB: solve fewer at once, or keep fewer times",
-			len(starts), len(times), grid.N, 8e-9*size, 8e-9*MaxValues)
+	if size := float64(len(starts)) * float64(len(times)) * float64(grid.N) * float64(max(grid.Y.N, 1)); size > MaxValues {
+		return out, fmt.Errorf("%d trajectories of %d times and %s points would take %.3g GB, and the limit is %.3g GB: solve fewer at once, or keep fewer times",
+			len(starts), len(times), grid.Size(), 8e-9*size, 8e-9*MaxValues)
 	}
 	for i, start := range starts {
 		if err := start.Validate(); err != nil {

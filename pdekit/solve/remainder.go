@@ -18,10 +18,12 @@ import (
 type remainder struct {
 	grid      field.Grid
 	width     int
-	transform *batch.Transform
+	transform batch.Transformer
 	coefs     map[string][]float64 // by lane
 	buffers   map[derivativeOf]*buffer
 	program   []func()
+	// kept is the number of bins after which the result is all zeros.
+	kept int
 	// state and result are the program's input and output.
 	state, result batch.Complex
 }
@@ -31,7 +33,7 @@ type dependence uint8
 
 const (
 	onTrajectory dependence = iota
-	onX
+	onPosition
 	onU
 )
 
@@ -44,7 +46,7 @@ type buffer struct {
 // derivativeOf is a derivative of a buffer, or of u if that is nil.
 type derivativeOf struct {
 	source *buffer
-	order  int
+	order  field.Order
 }
 
 type term struct {
@@ -60,32 +62,38 @@ type sum struct {
 	computed *buffer
 }
 
-// newRemainder compiles eq for width trajectories, whose unbound coefficients are given by lane.
-func newRemainder(eq equation.Equation, grid field.Grid, transform *batch.Transform, width int, coefs map[string][]float64) *remainder {
+// newRemainder compiles the problem's remainder for width trajectories, whose unbound coefficients are given by lane.
+func newRemainder(p *problem, transform batch.Transformer, width int, coefs map[string][]float64) *remainder {
+	grid := p.out.Grid
 	r := &remainder{grid: grid, width: width, transform: transform, coefs: coefs, buffers: map[derivativeOf]*buffer{}, result: transform.NewSpectra()}
-	total := equation.Evaluate(eq, r)
+	keeps := func(bin int) bool { return p.aliased || grid.Below(bin, 3) }
+	for r.kept = grid.Bins(); !keeps(r.kept - 1); {
+		r.kept--
+	}
+	total := equation.Evaluate(p.remainder, r)
 
 	// One forward transform serves all the terms under the same derivative.
-	byOrder := map[int]*sum{}
+	byOrder := map[field.Order]*sum{}
 	if total.constant != 0 || len(total.terms) == 0 {
-		byOrder[0] = r.Const(total.constant)
+		byOrder[field.Order{}] = r.Const(total.constant)
 	}
 	for _, t := range total.terms {
-		order := t.order
-		if t.source == nil {
-			order = 0
+		var order field.Order
+		if t.source != nil {
+			order, t.order = t.order, order
 		}
-		t.order -= order
 		if byOrder[order] == nil {
 			byOrder[order] = &sum{}
 		}
 		byOrder[order].terms = append(byOrder[order].terms, t)
 	}
-	for i, order := range slices.Sorted(maps.Keys(byOrder)) {
+	for i, order := range slices.SortedFunc(maps.Keys(byOrder), field.Order.Compare) {
 		scale, source := r.scaled(byOrder[order])
-		gain := grid.DerivativeSymbol(order)[:dealiased(grid)]
+		gain := grid.PartialSymbol(order)[:r.kept]
 		for bin := range gain {
-			gain[bin] *= complex(scale, 0)
+			if gain[bin] *= complex(scale, 0); !keeps(bin) {
+				gain[bin] = 0
+			}
 		}
 		forward := transform.Forward(gain)
 		if i == 0 {
@@ -101,9 +109,6 @@ func newRemainder(eq equation.Equation, grid field.Grid, transform *batch.Transf
 	}
 	return r
 }
-
-// dealiased is the number of bins that the 2/3 rule keeps: those below N/3.
-func dealiased(grid field.Grid) int { return (grid.N + 2) / 3 }
 
 // of returns the remainder for the given spectra. The next call overwrites it.
 func (r *remainder) of(state batch.Complex) batch.Complex {
@@ -126,22 +131,22 @@ func (r *remainder) emit(varies dependence, fill func(values []float64)) *buffer
 }
 
 // given returns a buffer that holds a known field in each lane.
-func (r *remainder) given(varies dependence, at func(lane int, x float64) float64) *buffer {
+func (r *remainder) given(varies dependence, at func(lane int, x, y float64) float64) *buffer {
 	return r.emit(varies, func(values []float64) {
 		for lane := range r.width {
-			r.transform.Put(values, lane, r.grid.Sample(func(x float64) float64 { return at(lane, x) }).Values)
+			r.transform.Put(values, lane, r.grid.SampleXY(func(x, y float64) float64 { return at(lane, x, y) }).Values)
 		}
 	})
 }
 
 func (r *remainder) differentiated(d derivativeOf) *buffer {
-	if d.source != nil && d.order == 0 {
+	if d.source != nil && d.order.Total() == 0 {
 		return d.source
 	}
 	if b, ok := r.buffers[d]; ok {
 		return b
 	}
-	inverse := r.transform.Inverse(r.grid.DerivativeSymbol(d.order))
+	inverse := r.transform.Inverse(r.grid.PartialSymbol(d.order))
 	if d.source == nil {
 		r.buffers[d] = r.emit(onU, func(values []float64) { inverse(values, r.state) })
 	} else {
@@ -161,7 +166,7 @@ func (r *remainder) compute(s *sum) *buffer {
 	}
 	terms := s.terms
 	if s.constant != 0 || len(terms) == 0 {
-		constant := r.given(onTrajectory, func(int, float64) float64 { return s.constant })
+		constant := r.given(onTrajectory, func(int, float64, float64) float64 { return s.constant })
 		terms = append([]term{{1, derivativeOf{source: constant}}}, terms...)
 	}
 	if len(terms) == 1 && terms[0].scale != 1 {
@@ -207,11 +212,15 @@ func (r *remainder) Const(value float64) *sum { return &sum{constant: value} }
 func (r *remainder) U() *sum                  { return single(1, nil) }
 
 func (r *remainder) Coef(name string) *sum {
-	return single(1, r.given(onTrajectory, func(lane int, _ float64) float64 { return r.coefs[name][lane] }))
+	return single(1, r.given(onTrajectory, func(lane int, _, _ float64) float64 { return r.coefs[name][lane] }))
 }
 
 func (r *remainder) X() *sum {
-	return single(1, r.given(onX, func(_ int, x float64) float64 { return x }))
+	return single(1, r.given(onPosition, func(_ int, x, _ float64) float64 { return x }))
+}
+
+func (r *remainder) Y() *sum {
+	return single(1, r.given(onPosition, func(_ int, _, y float64) float64 { return y }))
 }
 
 func (r *remainder) Add(a, b *sum) *sum {
@@ -230,7 +239,7 @@ func (r *remainder) Mul(a, b *sum) *sum {
 		return result
 	}
 	alpha, left := r.scaled(a)
-	// A factor that is constant in x goes under a derivative, which saves two transforms.
+	// A factor that is the same everywhere goes under a derivative, which saves two transforms.
 	if t := b.terms[0]; left.varies == onTrajectory && b.constant == 0 && len(b.terms) == 1 && t.source != nil {
 		return r.Derivative(single(alpha*t.scale, r.product(left, t.source)), t.order)
 	}
@@ -255,10 +264,10 @@ func (r *remainder) Pow(a *sum, p float64) *sum {
 
 func (r *remainder) Apply(f equation.Function, a *sum) *sum { return r.pointwise(a, f.Float64()) }
 
-func (r *remainder) Derivative(a *sum, order int) *sum {
+func (r *remainder) Derivative(a *sum, order field.Order) *sum {
 	result := &sum{terms: slices.Clone(a.terms)}
 	for i := range result.terms {
-		result.terms[i].order += order
+		result.terms[i].order = result.terms[i].order.Then(order)
 	}
 	return result
 }

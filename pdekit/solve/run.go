@@ -31,6 +31,8 @@ type Options struct {
 	Tolerance float64
 	// Coefs gives each of the equation's unbound coefficients one value for each trajectory.
 	Coefs map[string][]float64
+	// Aliased turns the 2/3 rule off, so that the remainder reaches every bin.
+	Aliased bool
 }
 
 // Solution is the trajectories, with the step that made them.
@@ -42,8 +44,8 @@ type Solution struct {
 }
 
 // Run solves eq from each start, which is the state at times[0], and returns a snapshot at each of the times.
-// The times may be uneven. A trajectory that stops being finite gives a [*BlowUpError]. Progress, and the warning for
-// an ill-posed equation, go to the context's listener.
+// The times may be uneven. A trajectory that stops being finite gives a [*BlowUpError]. Progress, and the equation's
+// warnings, go to the context's listener.
 func Run(ctx context.Context, eq equation.Equation, starts []field.Field, times []float64, opts Options) (Solution, error) {
 	if !(opts.Step >= 0) || math.IsInf(opts.Step, 0) {
 		return Solution{}, fmt.Errorf("the step is %g: give a positive one, or none to have it found", opts.Step)
@@ -51,11 +53,12 @@ func Run(ctx context.Context, eq equation.Equation, starts []field.Field, times 
 	if !(opts.Tolerance >= 0) {
 		return Solution{}, fmt.Errorf("the tolerance is %g: give a positive one, or none for %g", opts.Tolerance, DefaultTolerance)
 	}
-	p, err := newProblem(eq, starts, times, opts.Coefs)
+	p, err := newProblem(eq, starts, times, opts)
 	if err != nil {
 		return Solution{}, err
 	}
-	if warning := cmp.Or(p.illPosed...); warning != "" {
+	worst := max(0, slices.IndexFunc(p.illPosed, func(warning string) bool { return warning != "" }))
+	for _, warning := range p.bound(eq, worst).WarningsOn(p.out.Grid) {
 		progress.Note(ctx, warning)
 	}
 	all := make([]int, len(starts))

@@ -10,7 +10,7 @@ import (
 // stepper advances a few trajectories together, one in each lane of a batch.
 type stepper struct {
 	width     int
-	transform *batch.Transform
+	transform batch.Transformer
 	inverse   func(values []float64, spectra batch.Complex)
 	symbols   [][]complex128 // by lane
 	remainder *remainder     // nil for a linear equation
@@ -25,7 +25,7 @@ type stepper struct {
 // newStepper returns a stepper that holds the starts of the given trajectories.
 func newStepper(p *problem, trajectories []int) *stepper {
 	grid, width := p.out.Grid, len(trajectories)
-	t := batch.NewTransform(grid.N, width)
+	t := batch.New(grid.Dims(), width)
 	s := &stepper{width: width, transform: t, inverse: t.Inverse(grid.DerivativeSymbol(0)), values: t.NewValues(),
 		v: t.NewSpectra(), halfway: t.NewSpectra(), a: t.NewSpectra(), b: t.NewSpectra()}
 	for i := range s.weights {
@@ -41,7 +41,7 @@ func newStepper(p *problem, trajectories []int) *stepper {
 	}
 	t.Forward(grid.DerivativeSymbol(0))(s.v, s.values)
 	if p.nonlinear {
-		s.remainder = newRemainder(p.remainder, grid, t, width, coefs)
+		s.remainder = newRemainder(p, t, width, coefs)
 	}
 	return s
 }
@@ -78,7 +78,7 @@ func (s *stepper) step() {
 	}
 	v, halfway, a, b := s.v, s.halfway, s.a, s.b
 	// N is zero beyond the bins that dealiasing keeps, so it need only be added to these.
-	kept := dealiased(s.remainder.grid) * s.width
+	kept := s.remainder.kept * s.width
 	lowV, lowB := v.Head(kept), b.Head(kept)
 
 	n := s.remainder.of(v)

@@ -5,12 +5,8 @@ import (
 	"math/cmplx"
 )
 
-// weights are ETDRK4's coefficients for one bin and step h. With z = h·symbol:
-//
-//	full = e^z, half = e^(z/2), stage = h·(e^(z/2) − 1)/z
-//	first  =  h·(−4 − z + e^z·(4 − 3z + z²))/z³
-//	middle = 2h·(2 + z + e^z·(z − 2))/z³
-//	last   =  h·(−4 − 3z − z² + e^z·(4 − z))/z³
+// weights are ETDRK4's coefficients for one bin and step h. With z = h·symbol, full is e^z and half is e^(z/2), and the
+// next four are h times the [Coefficients] of z.
 type weights [weightCount]complex128
 
 const (
@@ -33,6 +29,20 @@ var contour, halfExp = func() (points, exps [24]complex128) {
 	}
 	return points, exps
 }()
+
+// Coefficients returns the solver's own ETDRK4 weights for a step of 1 and a symbol z, accurate to rounding for any z:
+//
+//	stage  = (e^(z/2) − 1)/z
+//	first  = (−4 − z + e^z·(4 − 3z + z²))/z³
+//	middle = 2·(2 + z + e^z·(z − 2))/z³
+//	last   = (−4 − 3z − z² + e^z·(4 − z))/z³
+//
+// A step ends with v = e^z·v + first·N(v) + middle·(N(a) + N(b)) + last·N(c), so middle includes the factor 2.
+func Coefficients(z complex128) (stage, first, middle, last complex128) {
+	return coefficientsOf(newWeights(z, 1))
+}
+
+func coefficientsOf(w weights) (_, _, _, _ complex128) { return w[stage], w[first], w[middle], w[last] }
 
 func newWeights(symbol complex128, h float64) weights {
 	z := complex(h*real(symbol), h*imag(symbol))

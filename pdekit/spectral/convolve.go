@@ -15,17 +15,31 @@ import (
 //
 // h is [member, batch, c, x], and re and im are [member, k, c, o] with k at most x/2 + 1. The result is
 // [member, batch, o, x]. As in irfft, the imaginary part of the mean and of the Nyquist mode has no effect.
+//
+// In two dimensions h is [member, batch, c, x, y], the weights are [member, kx, ky, c, o], and the transforms are rfft2
+// and irfft2. The axis kx holds the waves 0, 1, −1, 2, −2, …, at most x of them, and ky is at most y/2 + 1.
 func Convolve(h, re, im *graph.Node) *graph.Node {
-	dims := re.Shape().Dimensions
-	forward, inverse := bases(h, dims[1])
-	// The product by re + i·im is the real block [[re, im], [−im, re]], here [member, k, c, 2, 2, o].
-	cell := func(w *graph.Node) *graph.Node { return graph.Reshape(w, dims[0], dims[1], dims[2], 1, dims[3]) }
-	block := graph.Concatenate([]*graph.Node{cell(re), cell(im), cell(graph.Neg(im)), cell(re)}, 3)
-	block = graph.Reshape(block, dims[0], dims[1], dims[2], 2, 2, dims[3])
+	if h.Rank() == 5 {
+		return convolvePlane(h, re, im)
+	}
+	forward, inverse := bases(h, re.Shape().Dim(1))
+	weights := block(re, im)
+	modes := graph.DotGeneral(h, []int{3}, nil, forward, []int{2}, nil) // [member, batch, c, 2, k]
+	return graph.DotGeneral(mix(modes, weights), []int{3, 4}, nil, inverse, []int{0, 1}, nil)
+}
 
-	modes := graph.DotGeneral(h, []int{3}, nil, forward, []int{2}, nil)                         // [member, batch, c, 2, k]
+// block returns the product by re + i·im as the real block [[re, im], [−im, re]], laid out [member, k, c, 2, 2, o].
+func block(re, im *graph.Node) *graph.Node {
+	dims := re.Shape().Dimensions
+	cell := func(w *graph.Node) *graph.Node { return graph.Reshape(w, dims[0], dims[1], dims[2], 1, dims[3]) }
+	cells := graph.Concatenate([]*graph.Node{cell(re), cell(im), cell(graph.Neg(im)), cell(re)}, 3)
+	return graph.Reshape(cells, dims[0], dims[1], dims[2], 2, 2, dims[3])
+}
+
+// mix multiplies modes, [member, batch, c, 2, k], by a block, and returns [member, batch, o, 2, k].
+func mix(modes, block *graph.Node) *graph.Node {
 	mixed := graph.DotGeneral(modes, []int{2, 3}, []int{0, 4}, block, []int{2, 3}, []int{0, 1}) // [member, k, batch, 2, o]
-	return graph.DotGeneral(graph.TransposeAllAxes(mixed, 0, 2, 4, 3, 1), []int{3, 4}, nil, inverse, []int{0, 1}, nil)
+	return graph.TransposeAllAxes(mixed, 0, 2, 4, 3, 1)
 }
 
 // bases returns the truncated real DFT along the last axis of h, and its inverse. Both are [2, mode, x].

@@ -8,10 +8,10 @@ import (
 )
 
 // FNO is a Fourier neural operator in residual form: u + head(blocks(lift(u))). It has no coordinate channel,
-// so it commutes with shifts of the grid. The zero value has width 32, 16 modes and 3 blocks.
+// so it commutes with shifts of the grid. The zero value has width 32, 3 blocks and 16 modes, or 8 in two dimensions.
 type FNO struct {
 	Width int
-	// Modes keeps the wavenumbers 0 to Modes−1.
+	// Modes keeps the wavenumbers 0 to Modes−1, in each direction.
 	Modes int
 	Depth int
 }
@@ -19,6 +19,9 @@ type FNO struct {
 // Predict implements [Model].
 func (f FNO) Predict(w Weights, u *graph.Node) *graph.Node {
 	width, modes, depth := cmp.Or(f.Width, 32), cmp.Or(f.Modes, 16), cmp.Or(f.Depth, 3)
+	if u.Rank() == 5 {
+		modes = cmp.Or(f.Modes, 8)
+	}
 	if depth < 1 {
 		panic(fmt.Errorf("an FNO needs a depth of at least 1, not %d", depth))
 	}

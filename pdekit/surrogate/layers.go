@@ -3,6 +3,7 @@ package surrogate
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
@@ -26,7 +27,8 @@ func Readout(w Weights, h *graph.Node, out int) *graph.Node {
 }
 
 // Spectral multiplies each of the wavenumbers 0 to modes−1 by a complex matrix of its own, and drops the others.
-// A grid with fewer bins uses those that it has. The real and imaginary parts start normal with deviation 1/(channels·out).
+// In two dimensions it keeps the waves with |kx| and |ky| both below modes. A grid with fewer uses those that it has.
+// The real and imaginary parts start normal with deviation 1/(channels·out).
 func Spectral(w Weights, h *graph.Node, out, modes int) *graph.Node {
 	re, im := spectralWeights(w, h, channels(h), out, modes)
 	return spectral.Convolve(h, re, im)
@@ -40,13 +42,17 @@ func Block(w Weights, h *graph.Node, modes int) *graph.Node {
 // LiftedBlock is Block(w, Pointwise(lift, u, width), modes), with the same parameters and far less arithmetic.
 // The lift is linear in u and a constant channel, so it is folded into the block's weights and never applied to the batch.
 func LiftedBlock(lift, w Weights, u *graph.Node, width, modes int) *graph.Node {
-	dims := u.Shape().Dimensions
+	dims := slices.Clone(u.Shape().Dimensions)
 	up := newAffine(lift, channels(u), width)
 	matrix := graph.Concatenate([]*graph.Node{up.matrix, graph.InsertAxes(up.bias, 1)}, 1)
-	u = graph.Concatenate([]*graph.Node{u, graph.Ones(u.Graph(), shapes.Make(u.DType(), dims[0], dims[1], 1, dims[3]))}, 2)
+	dims[2] = 1
+	u = graph.Concatenate([]*graph.Node{u, graph.Ones(u.Graph(), shapes.Make(u.DType(), dims...))}, 2)
 
 	re, im := spectralWeights(w.In("spectral"), u, width, width, modes)
 	fold := func(part *graph.Node) *graph.Node {
+		if u.Rank() == 5 {
+			return graph.TransposeAllAxes(graph.Einsum("mcw,mklwo->mcklo", matrix, part), 0, 2, 3, 1, 4)
+		}
 		return graph.Transpose(graph.Einsum("mcw,mkwo->mcko", matrix, part), 1, 2)
 	}
 	local := newAffine(w.In("pointwise"), width, width)
@@ -55,8 +61,8 @@ func LiftedBlock(lift, w Weights, u *graph.Node, width, modes int) *graph.Node {
 }
 
 func channels(h *graph.Node) int {
-	if h.Rank() != 4 {
-		panic(fmt.Errorf("a layer takes [member, batch, channel, x], and was given %s", h.Shape()))
+	if h.Rank() != 4 && h.Rank() != 5 {
+		panic(fmt.Errorf("a layer takes [member, batch, channel, x] or [member, batch, channel, x, y], and was given %s", h.Shape()))
 	}
 	return h.Shape().Dim(2)
 }
@@ -70,17 +76,27 @@ func newAffine(w Weights, in, out int) affine {
 
 func (a affine) apply(h *graph.Node) *graph.Node {
 	product := graph.Transpose(graph.DotGeneral(a.matrix, []int{1}, []int{0}, h, []int{2}, []int{0}), 1, 2)
-	return graph.Add(product, graph.Reshape(a.bias, a.bias.Shape().Dim(0), 1, a.bias.Shape().Dim(1), 1))
+	dims := slices.Repeat([]int{1}, h.Rank())
+	dims[0], dims[2] = a.bias.Shape().Dim(0), a.bias.Shape().Dim(1)
+	return graph.Add(product, graph.Reshape(a.bias, dims...))
 }
 
-// spectralWeights returns two parameters [member, mode, in, out], cut to the bins that the grid of h has.
+// spectralWeights returns the two parameters of [spectral.Convolve], cut to the waves that the grid of h has.
 func spectralWeights(w Weights, h *graph.Node, in, out, modes int) (re, im *graph.Node) {
-	points := h.Shape().Dim(-1)
+	points := h.Shape().Dimensions[3:]
+	asked, held := []int{modes}, []int{points[0]/2 + 1}
+	if len(points) == 2 {
+		asked, held = []int{2*modes - 1, modes}, []int{points[0], points[1]/2 + 1}
+	}
 	part := func(name string) *graph.Node {
-		p := w.Param(name, 1/float64(in*out), modes, in, out)
-		if bins := points/2 + 1; modes > bins {
-			w.note(fmt.Sprintf("A grid of %d points has %d Fourier modes, so the model uses those and not %d.", points, bins, modes))
-			return graph.SliceAxis(p, 1, graph.AxisRange(0, bins))
+		p := w.Param(name, 1/float64(in*out), slices.Concat(asked, []int{in, out})...)
+		for axis, n := range points {
+			if asked[axis] > held[axis] {
+				p = graph.SliceAxis(p, 1+axis, graph.AxisRange(0, held[axis]))
+			}
+			if modes > n/2+1 {
+				w.note(fmt.Sprintf("A grid of %d points has %d Fourier modes, so the model uses those and not %d.", n, n/2+1, modes))
+			}
 		}
 		return p
 	}

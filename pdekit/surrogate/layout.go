@@ -105,7 +105,7 @@ func (l *Layout) Join(params []*graph.Node) *graph.Node {
 func (l *Layout) Predict(params []*graph.Node, u *graph.Node) *graph.Node {
 	out := l.model.Predict(Weights{call: &call{layout: l, input: u, bound: params, used: map[string]bool{}}}, u)
 	if !out.Shape().Equal(u.Shape()) {
-		panic(fmt.Errorf("it returns %s for a state of %s, which is [member, batch, channel, x]: end it with a layer that has as many channels as the state", out.Shape(), u.Shape()))
+		panic(fmt.Errorf("it returns %s for a state of %s, whose third axis is the channels: end it with a layer that has as many channels as the state", out.Shape(), u.Shape()))
 	}
 	return out
 }

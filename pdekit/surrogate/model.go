@@ -1,6 +1,7 @@
 // Package surrogate holds the models that learn one time step, and the layers that they are made of.
 //
-// A model is a GoMLX function from a state to the next. States are [member, batch, channel, x]. The members are
+// A model is a GoMLX function from a state to the next. States are [member, batch, channel, x], or
+// [member, batch, channel, x, y] in two dimensions, and the layers take either. The members are
 // independent copies of the model, each with its own weights, which lets a GPU train many runs as one computation.
 // A function that uses only this package's layers and pointwise operations needs no thought for them.
 //

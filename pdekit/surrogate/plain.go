@@ -17,14 +17,15 @@ import (
 )
 
 // Plain makes an ordinary GoMLX model a [Model]. It keeps its variables in the scope, and its states are
-// [batch, x, channel], as GoMLX's layers expect. It has no member axis, so a GPU trains it one run at a time.
-// It is refused if it changes its own variables, differs between training and inference, or adds a loss of its own.
+// [batch, x, channel] or [batch, x, y, channel], as GoMLX's layers expect. It has no member axis, so a GPU trains it one
+// run at a time. It is refused if it changes its own variables, differs between training and inference, or adds a loss of
+// its own.
 type Plain func(scope *model.Scope, u *graph.Node) *graph.Node
 
 // Predict implements [Model].
 func (f Plain) Predict(w Weights, u *graph.Node) *graph.Node {
 	g := u.Graph()
-	state := graph.Transpose(graph.Reshape(u, u.Shape().Dimensions[1:]...), 1, 2)
+	state := graph.TransposeAllAxes(graph.Reshape(u, u.Shape().Dimensions[1:]...), channelsLast[u.Rank()]...)
 	// GoMLX names an input of the graph after each variable, so each call needs a scope of its own.
 	c := plainCall{f, backend.Backend{Backend: g.Backend()}, state.Shape(), "/" + g.UniqueName("plain")}
 	variables, digest := c.trace(false)
@@ -46,8 +47,18 @@ func (f Plain) Predict(w Weights, u *graph.Node) *graph.Node {
 		v.SetNodeValue(graph.Reshape(p, v.Shape().Dimensions...))
 	}
 	model.SetStore(g, variables)
-	return graph.InsertAxes(graph.Transpose(f(variables.Scope(c.scope), state), 1, 2), 0)
+	out := f(variables.Scope(c.scope), state)
+	if out.Rank() != state.Rank() {
+		panic(fmt.Errorf("it returns %s for a state of %s: keep the batch, the grid and the channels as axes", out.Shape(), state.Shape()))
+	}
+	return graph.InsertAxes(graph.TransposeAllAxes(out, channelsFirst[u.Rank()]...), 0)
 }
+
+// These move the channels of a plain model's state to the end and back, by the rank of a [Model]'s state.
+var (
+	channelsLast  = map[int][]int{4: {0, 2, 1}, 5: {0, 2, 3, 1}}
+	channelsFirst = map[int][]int{4: {0, 2, 1}, 5: {0, 3, 1, 2}}
+)
 
 // plainCall is one application of a plain model.
 type plainCall struct {
