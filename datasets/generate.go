@@ -12,6 +12,7 @@ import (
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/solve"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Recipe says how [Generate] makes data. Copy [Headline] and edit the copy.
@@ -24,9 +25,11 @@ type Recipe struct {
 	Dt        float64
 	// Step is the solver's step. Zero finds one that has converged.
 	Step float64
-	// Initial fields hold wavenumbers 1 to Modes, and their largest absolute value is Amplitude.
-	Modes     int
-	Amplitude float64
+	// Initial fields are Mean plus wavenumbers 1 to Modes, whose sum has Amplitude as its largest absolute value.
+	Modes           int
+	Mean, Amplitude float64
+	// Warmup is how long each is solved for before its first stored time, as to reach a chaotic attractor.
+	Warmup float64
 	// Seeds are those of the training, validation and test splits, and must differ.
 	Seeds [3]uint64
 	// Ranges has an entry for each coefficient that the equation leaves unbound. Each trajectory draws its own value.
@@ -66,7 +69,18 @@ func Generate(ctx context.Context, eq equation.Equation, r Recipe) (Splits, erro
 			}
 		}
 	}
-	all, err := solve.Run(ctx, eq, starts, evenTimes(r.Snapshots, r.Dt), solve.Options{Step: r.Step, Coefs: coefs})
+	for _, start := range starts {
+		floats.AddConst(r.Mean, start.Values)
+	}
+	options := solve.Options{Step: r.Step, Coefs: coefs}
+	if r.Warmup > 0 {
+		warm, err := solve.Run(ctx, eq, starts, []float64{-r.Warmup, 0}, options)
+		if err != nil {
+			return Splits{}, fmt.Errorf("in the warm-up: %w", err)
+		}
+		starts = warm.Window(1, 2).Starts()
+	}
+	all, err := solve.Run(ctx, eq, starts, evenTimes(r.Snapshots, r.Dt), options)
 	if err != nil {
 		return Splits{}, err
 	}
@@ -92,18 +106,23 @@ func (r Recipe) check(eq equation.Equation) error {
 	if err := eq.Err(); err != nil {
 		return err
 	}
-	size := (float64(r.Train) + float64(r.Validation) + float64(r.Test)) * float64(r.Snapshots) * float64(r.Grid.N)
+	size := (float64(r.Train) + float64(r.Validation) + float64(r.Test)) * float64(r.Snapshots) * float64(r.Grid.N) * float64(max(r.Grid.Y.N, 1))
+	waves := (slices.Max(r.Grid.Dims()) - 1) / 2
 	switch {
 	case r.Grid.N < minPoints || !positive(r.Grid.Period):
 		return fmt.Errorf("the recipe's Grid has %d points and period %g: start from datasets.Headline, or set Grid to field.Circle(64)", r.Grid.N, r.Grid.Period)
+	case r.Grid.Planar() && (r.Grid.Y.N < minPoints || !positive(r.Grid.Y.Period)):
+		return fmt.Errorf("the recipe's Grid has %d points and period %g in y: set both, as field.Torus(64, 64) does", r.Grid.Y.N, r.Grid.Y.Period)
 	case min(r.Train, r.Validation, r.Test) < 1:
 		return fmt.Errorf("the recipe's Train, Validation and Test are %d, %d and %d: each needs at least 1 trajectory", r.Train, r.Validation, r.Test)
 	case r.Snapshots < 2 || !positive(r.Dt):
 		return fmt.Errorf("the recipe has %d Snapshots and Dt = %g: it needs at least 2 and a positive Dt", r.Snapshots, r.Dt)
-	case r.Modes < 1 || r.Modes > (r.Grid.N-1)/2:
-		return fmt.Errorf("the recipe's Modes is %d: a grid of %d points holds 1 to %d", r.Modes, r.Grid.N, (r.Grid.N-1)/2)
+	case r.Modes < 1 || r.Modes > waves:
+		return fmt.Errorf("the recipe's Modes is %d: a grid of %s points holds 1 to %d", r.Modes, r.Grid.Size(), waves)
 	case !positive(r.Amplitude):
 		return fmt.Errorf("the recipe's Amplitude is %g: it must be positive", r.Amplitude)
+	case r.Warmup != 0 && !positive(r.Warmup):
+		return fmt.Errorf("the recipe's Warmup is %g: it must be a length of time, or 0 for none", r.Warmup)
 	case r.Seeds[0] == r.Seeds[1] || r.Seeds[0] == r.Seeds[2] || r.Seeds[1] == r.Seeds[2]:
 		return fmt.Errorf("the recipe's Seeds are %v: they must differ, or the splits would share trajectories", r.Seeds)
 	case size > MaxValues:

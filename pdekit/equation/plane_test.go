@@ -53,6 +53,8 @@ func TestAnEquationMeetsAGridOfOtherDimensions(t *testing.T) {
 		"u_xx": "acts along x alone", "lap(u) - u*u_x": "", "u - u^3": "", "2*u_xx - lap(u)": "ill-posed",
 		"u_xx - u_yy": "-1, u_yy", "u_xx + u_yy + 3*u_xy": "3, u_xy", "u_xx + u_yy + 2*u_xy": "", "-u_xxxx - u_yy": "-1, u_yy",
 		"-lap(u) - lap(lap(u))": "", "lap(lap(u))": "1, lap(lap(u))",
+		"lap(u) + sin(x - u)*cos(y/2) + c": "", "(c*sin(x/2)^2*u_y)_y": "", "lap(u) + x*u": "not periodic in x: it jumps where x = 6.28319 meets 0",
+		"((2 + sin(x)*cos(y/3))*u_y)_y": "sin(2*pi*y/12.5664)",
 	} {
 		got := strings.Join(equation.MustParse("u_t = "+text).WarningsOn(sheet.Grid), "")
 		if !strings.Contains(got, want) || (got == "") != (want == "") {

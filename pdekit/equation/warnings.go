@@ -17,13 +17,13 @@ func (e Equation) Warnings() []string {
 	return e.illPosed(e.rate.has((*node).namesY))
 }
 
-// WarningsOn is [Equation.Warnings] on a grid. It also tells of an equation that differentiates only in x on a grid
-// that has y, since lap(u) may have been meant.
+// WarningsOn is [Equation.Warnings] on a grid. It also tells of a forcing or coefficient that lacks the grid's period,
+// and of an equation that differentiates only in x on a grid that has y, since lap(u) may have been meant.
 func (e Equation) WarningsOn(grid field.Grid) []string {
 	if err := e.Fits(grid); err != nil {
 		return []string{err.Error()}
 	}
-	warnings := e.illPosed(grid.Planar())
+	warnings := append(e.illPosed(grid.Planar()), e.seams(grid)...)
 	if grid.Planar() && e.rate.highest > 0 && !e.rate.has(func(n *node) bool { return n.namesY() || n.order.Laplacians > 0 }) {
 		warnings = append(warnings, fmt.Sprintf("%s has no y, so on this %s grid it acts along x alone: for both directions write lap(u), u_y or u_yy", e, grid.Size()))
 	}

@@ -1,6 +1,6 @@
 // Package figure draws charts from plain data, as SVG for notebooks and as SVG, PNG or PDF files.
 //
-// [Lines], [Dots], [SpaceTime] and [Snapshots] each make a figure of one panel, and [Row] and [Grid] join figures.
+// [Lines], [Dots], [SpaceTime], [Snapshots] and [Picture] each make a figure, and [Row] and [Grid] join figures.
 // A mistake in the arguments is kept until [Figure.SVG] or [Figure.Save] returns it. Values that cannot be drawn,
 // such as NaN or zero on a log axis, are counted under the figure.
 //

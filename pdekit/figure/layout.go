@@ -45,7 +45,11 @@ func (f Figure) layOut() page {
 	var height vg.Length
 	for _, p := range f.panels {
 		keys = append(keys, p.content.colourKeys()...)
-		height = max(height, p.content.height(pg.cell.Y))
+		needed := p.content.height(pg.cell.Y)
+		if pic, ok := p.content.(picture); ok && pic.aspect > 0 {
+			needed = pic.scaledHeight(pg.cell.X)
+		}
+		height = max(height, needed)
 	}
 	pg.cell.Y = height
 	colours := newPalette(keys)

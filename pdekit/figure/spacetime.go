@@ -28,29 +28,37 @@ const (
 
 // SpaceTime draws one trajectory as colour over x and t, with a colour bar. Values of both signs are blue and red
 // around a white zero, and values that are not finite are grey. [Figure.SharedRange] gives pictures one colour range.
+// Of a field in two dimensions it draws the first line of constant y, and says so on the axis.
 func SpaceTime(title string, t field.Trajectories, trajectory int) Figure {
 	if err := checkTrajectory(t, trajectory); err != nil {
 		return Figure{err: err}
 	}
-	xs := closedX(t.Grid)
-	pic := picture{x: extent{}.with(xs...).padded(0), t: extent{}.with(t.Times...).padded(0), points: t.Grid.N, times: len(t.Times)}
-	p := panel{axes: Axes{Title: title, X: "x", Y: "t"}}
+	p := panel{axes: Axes{Title: title, Y: "t"}}
+	lines := make([][]float64, len(t.Times))
 	var missing int
-	for time := range t.Times {
-		values := t.At(trajectory, time).Values
-		p.values, missing = p.values.with(values...), missing+lost(p.values, values...)
+	var where string
+	for time := range lines {
+		lines[time], where = alongX(t.At(trajectory, time))
+		p.values, missing = p.values.with(lines[time]...), missing+lost(p.values, lines[time]...)
 	}
-	columns := blends(xs, pictureWidth)
-	for _, row := range slices.Backward(blends(t.Times, pictureHeight)) {
+	pic := newPicture(closedX(t.Grid), t.Times, func(i, time int) float64 { return lines[time][i%t.Grid.N] })
+	pic.what = fmt.Sprintf("a space-time picture of %d times and %d points%s", len(t.Times), t.Grid.N, where)
+	p.axes.X, p.content, p.omitted = "x"+where, pic, counted(missing, "value", "the field (grey)")
+	return single(p)
+}
+
+// newPicture returns the picture of samples at increasing positions across and up.
+func newPicture(across, up []float64, sample func(i, j int) float64) picture {
+	pic := picture{across: extent{}.with(across...).padded(0), up: extent{}.with(up...).padded(0)}
+	columns := blends(across, pictureWidth)
+	for _, row := range slices.Backward(blends(up, pictureHeight)) {
 		for _, column := range columns {
-			pic.pixels = append(pic.pixels, row.of(func(time int) float64 {
-				values := t.At(trajectory, time).Values
-				return column.of(func(i int) float64 { return values[i%len(values)] })
+			pic.pixels = append(pic.pixels, row.of(func(j int) float64 {
+				return column.of(func(i int) float64 { return sample(i, j) })
 			}))
 		}
 	}
-	p.content, p.omitted = pic, counted(missing, "value", "the field (grey)")
-	return single(p)
+	return pic
 }
 
 // blend is the weights, from some sample on, that make one pixel.
@@ -92,13 +100,19 @@ func blends(positions []float64, pixels int) []blend {
 }
 
 type picture struct {
-	x, t          extent
-	points, times int
-	pixels        []float64 // in rows, the latest time first
+	across, up extent
+	what       string
+	pixels     []float64 // in rows, from the top
+	// aspect is the height over the width of a picture that is drawn to scale, and otherwise 0.
+	aspect float64
 }
 
-func (p picture) String() string {
-	return fmt.Sprintf("a space-time picture of %d times and %d points", p.times, p.points)
+func (p picture) String() string { return p.what }
+
+// scaledHeight is about the height of a panel of this width that draws the picture to scale.
+func (p picture) scaledHeight(width vg.Length) vg.Length {
+	const beside, aboveAndBelow = 84, 52 // what the axes, the bar and the title take
+	return aboveAndBelow + (width-beside)*vg.Length(min(max(p.aspect, 0.4), 1.5))
 }
 
 func (picture) colourKeys() []string             { return nil }
@@ -111,7 +125,7 @@ func (p picture) build(on *plot.Plot, pn panel, size vg.Point, _ palette) []lege
 		values.low, values.high, colours = -reach, reach, diverging
 	}
 	values = values.padded(0)
-	on.X.Tick.Marker, on.Y.Tick.Marker = p.x.xTicks(size.X-1.5*yAxisWidth), p.t.yTicks(size.Y)
+	on.X.Tick.Marker, on.Y.Tick.Marker = p.across.xTicks(size.X-1.5*yAxisWidth), p.up.yTicks(size.Y)
 	on.Add(
 		painter(func(c draw.Canvas) { drawFramed(c, raster(p.pixels, pictureWidth, values, colours)) }),
 		colourBar{ticks: values.yTicks(size.Y), colours: colours},

@@ -113,7 +113,7 @@ func rungeKutta(t rapid.TB, eq equation.Equation, u field.Field, h float64, step
 	}
 	rest, _ := eq.Remainder()
 	slope := func(by float64, along []float64) []float64 {
-		v := field.Field{Grid: u.Grid, Values: floats.AddScaledTo(make([]float64, u.Grid.N), u.Values, by, along)}
+		v := field.Field{Grid: u.Grid, Values: floats.AddScaledTo(make([]float64, len(along)), u.Values, by, along)}
 		rate, err := rest.Rate(v)
 		if err != nil {
 			t.Fatal(err)
@@ -121,7 +121,7 @@ func rungeKutta(t rapid.TB, eq equation.Equation, u field.Field, h float64, step
 		bins, nonlinear := v.Spectrum(), rate.Spectrum()
 		for bin := range bins {
 			bins[bin] *= symbol[bin]
-			if 3*bin < u.Grid.N {
+			if i, j := u.Grid.Wave(bin); 3*max(i, -i) < u.Grid.N && 3*j < max(u.Grid.Y.N, 1) {
 				bins[bin] += nonlinear[bin]
 			}
 		}
@@ -142,14 +142,18 @@ func rungeKutta(t rapid.TB, eq equation.Equation, u field.Field, h float64, step
 
 func TestAnyEquationAgreesWithRungeKutta(t *testing.T) {
 	terms := []string{"u*u_x", "u^2*u_x", "u_x^2", "u^5", "u*(1-u)*(u-c)", "c*u*u_x", "(u^3)_xx/50", "u*(u^2)_x", "((2+u)*u_x)_x/50",
-		"sin(u)", "cos(x)*u_x", "(sin(x)*u)_x", "c", "1", "exp(c)*sin(2*x)", "u/(3+u)", "sqrt(4+u)", "(c*u+u_x)^2", "u_xxx/50", "(u^2+u^3*c)_x*c"}
+		"sin(u)", "cos(x)*u_x", "(sin(x)*u)_x", "c", "1", "exp(c)*sin(2*x)", "u/(3+u)", "sqrt(4+u)", "(c*u+u_x)^2", "u_xxx/50", "(u^2+u^3*c)_x*c", "c*lap(u^3)/50"}
+	withY := append([]string{"u*u_y", "u_x*u_y", "sin(y)*u_xy/50", "(cos(x+y)*u)_y", "cos(y)", "lap(u^2)_y/500", "u*lap(u)/50"}, terms...)
 	rapid.Check(t, func(t *rapid.T) {
-		text := "u_t = c*u_xx/50 - u^3"
+		text, terms, grid := "u_t = c*lap(u)/50 - u^3", terms, field.Circle(rapid.IntRange(3, 24).Draw(t, "points"))
+		if rapid.Bool().Draw(t, "planar") {
+			terms, grid.Y = withY, field.Axis{N: rapid.IntRange(1, 13).Draw(t, "points in y"), Period: 4 * math.Pi, Origin: 1}
+		}
 		for _, term := range rapid.SliceOfN(rapid.SampledFrom(terms), 1, 3).Draw(t, "terms") {
 			text += rapid.SampledFrom([]string{" + ", " - ", " + 0.5*"}).Draw(t, "sign") + term
 		}
 		eq, cs := equation.MustParse(text), []float64{0.3, 0.8}
-		starts := solve.RandomFields(field.Circle(rapid.IntRange(3, 24).Draw(t, "points")), 2, 12, 0.5, 0)
+		starts := solve.RandomFields(grid, 2, 12, 0.5, 0)
 		solution := run(t, eq, starts, []float64{0, 1e-3}, solve.Options{Step: 2.5e-4, Coefs: map[string][]float64{"c": cs}})
 		for i, c := range cs {
 			if d := field.Distance(solution.At(i, 1), rungeKutta(t, eq.With("c", c), starts[i], 2.5e-4, 4)); !(d < 1e-10) {

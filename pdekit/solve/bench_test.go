@@ -26,3 +26,18 @@ func BenchmarkRun(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkPlane times 200 steps of Kuramoto–Sivashinsky for one field in two dimensions, set-up included.
+func BenchmarkPlane(b *testing.B) {
+	for _, n := range [][2]int{{16, 16}, {64, 64}, {75, 45}, {67, 67}, {256, 256}, {512, 512}} {
+		b.Run(fmt.Sprintf("grid=%dx%d", n[0], n[1]), func(b *testing.B) {
+			eq := equation.MustParse("u_t = -(u_x^2 + u_y^2)/2 - lap(u) - lap(lap(u))/10")
+			starts := solve.RandomFields(field.Torus(n[0], n[1]), 1, 4, 1, 0)
+			for b.Loop() {
+				if _, err := solve.Run(b.Context(), eq, starts, []float64{0, 0.2}, solve.Options{Step: 1e-3}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

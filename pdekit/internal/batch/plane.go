@@ -113,12 +113,12 @@ func (p *plane) transpose(dst, src Complex, rows, columns int) {
 func transpose(dst, src []float64, rows, columns, step int) {
 	across, down := columns*step, rows*step
 	row := 0
-	for ; step == 1 && row+4 <= rows; row += 4 {
-		a := src[row*across:][:columns]
-		b, c, d := src[(row+1)*across:][:len(a)], src[(row+2)*across:][:len(a)], src[(row+3)*across:][:len(a)]
-		for i := range a {
-			out := (*[4]float64)(dst[i*down+row:])
-			out[0], out[1], out[2], out[3] = a[i], b[i], c[i], d[i]
+	for ; step == 1 && row+8 <= rows; row += 8 {
+		line := func(i int) []float64 { return src[(row+i)*across:][:columns] }
+		a, b, c, d, e, f, g, h := line(0), line(1), line(2), line(3), line(4), line(5), line(6), line(7)
+		for i := range columns {
+			out := (*[8]float64)(dst[i*down+row:])
+			out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = a[i], b[i], c[i], d[i], e[i], f[i], g[i], h[i]
 		}
 	}
 	for ; row < rows; row++ {
