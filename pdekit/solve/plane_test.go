@@ -88,7 +88,7 @@ func TestManufacturedSteadyStates(t *testing.T) {
 	}
 }
 
-func TestNamedEquationsConvergeAtOrderFour(t *testing.T) {
+func TestNamedEquationsReachOrderFour(t *testing.T) {
 	for name, text := range named {
 		for i, grid := range []field.Grid{field.Circle(21), oblong(16, 21)} {
 			eq, starts := equation.MustParse("u_t = "+text[0]+text[1][:i*len(text[1])]), solve.RandomFields(grid, 1, 2, 0.5, 1)
@@ -102,7 +102,7 @@ func TestNamedEquationsConvergeAtOrderFour(t *testing.T) {
 				order, change = math.Log2(change/next), next
 			}
 			t.Logf("%s on %s points: order %.2f", name, grid.Size(), order)
-			if !(math.Abs(order-4) < 0.3) {
+			if !(order > 3.8) {
 				t.Errorf("%s converges at order %.2f on %s points", name, order, grid.Size())
 			}
 		}
