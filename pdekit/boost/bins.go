@@ -2,6 +2,7 @@ package boost
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 )
@@ -21,7 +22,7 @@ const cutSample = 200_000
 // midpoint percentiles.
 func newCuts(column []float64, bins int) cuts {
 	sorted := sample(column)
-	slices.Sort(sorted)
+	radixSort(sorted)
 	var at []float64
 	for i := 1; i < len(sorted) && len(at) < bins; i++ {
 		if sorted[i-1] != sorted[i] {
@@ -67,11 +68,26 @@ func between(a, b float64) float64 {
 }
 
 // bin sets the start of bins to the values' bins.
+// The binary searches have no branch to mispredict, and advance together, so that none waits for its own last step.
 func (c *cuts) bin(bins []uint8, values []float64) {
-	for i, v := range values {
-		below, _ := slices.BinarySearch(c.at[:c.count], v)
-		if bins[i] = uint8(below + 1); math.IsNaN(v) {
-			bins[i] = 0
+	for part := range slices.Chunk(values, 512) {
+		below := bins[:len(part)]
+		clear(below)
+		for step := uint8(uint(1) << bits.Len(uint(c.count)) >> 1); step > 0; step >>= 1 {
+			for i, v := range part {
+				below[i] += step & -oneIf(c.at[below[i]+step-1] < v)
+			}
 		}
+		for i, v := range part {
+			below[i] += oneIf(!math.IsNaN(v))
+		}
+		bins = bins[len(part):]
 	}
+}
+
+func oneIf(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
 }

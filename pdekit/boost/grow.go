@@ -108,7 +108,7 @@ func (g *grower) grow(u units) tree {
 		splits = append(splits, s)
 		g.divide(s, uint8(len(splits)))
 	}
-	values := make([]float64, len(splits)+1)
+	values := make([]float64, len(splits)+1, max(len(splits)+1, fewLeaves))
 	for i := range values {
 		values[i] = g.leaves[i].value * (u.pull / u.curvature * g.Rate)
 	}
@@ -156,20 +156,16 @@ func (g *grower) weigh(leaves ...*leaf) {
 	}
 	share(len(g.workers), len(g.columns), func(_, f int) {
 		bins := g.cuts[f].count + 2
-		counted := leaves[0].histograms[f][:bins]
-		var running sums
-		for bin := range counted {
-			for w := range g.workers {
-				running = running.plus(g.workers[w].histograms[f][bin])
-				g.workers[w].histograms[f][bin] = sums{}
+		counted := g.workers[0].histograms[f][:bins]
+		for w := 1; w < len(g.workers); w++ {
+			more := g.workers[w].histograms[f][:bins]
+			for bin, s := range more {
+				counted[bin] = counted[bin].plus(s)
 			}
-			counted[bin] = running
+			clear(more)
 		}
-		for _, sibling := range leaves[1:] {
-			for bin, s := range counted {
-				sibling.histograms[f][bin] = sibling.histograms[f][bin].minus(s)
-			}
-		}
+		// With no sibling, what settle subtracts from is overwritten.
+		active.settle(leaves[0].histograms[f][:bins], leaves[len(leaves)-1].histograms[f][:bins], counted)
 		for i, l := range leaves {
 			g.choices[f][i] = g.candidates(l, f).best(l.histograms[f][:bins], g.MinLeaf)
 		}

@@ -11,15 +11,21 @@ type kernels struct {
 	collect func(rows *[blockRows]uint16, leaves []uint8, leaf uint8) int
 	// accumulate adds the listed rows to the features' histograms. A row's bins start at bins[row·stride].
 	accumulate func(histograms []histogram, rows []uint16, derivatives []sums, bins []uint8, stride int)
+	// settle takes the running totals of counted from parent, then writes them to running, and clears counted.
+	settle func(running, parent, counted []sums)
 	// bestCut returns the first of the left sides that has the largest gain, if that is positive.
+	// It may read up to seven more, as a [histogram] allows.
 	bestCut func(c *candidates, lefts []sums) (index int, gain float64)
-	// addValues adds its leaf's value to each row's score.
+	// addValues adds its leaf's value to each row's score. values has the capacity for at least fewLeaves.
 	addValues func(score []float64, leaves []uint8, values []float64)
 	// logistic sets the log loss's derivatives, multiplied by scale.
 	logistic func(derivatives []sums, score, y []float64, scale units, p packing)
 }
 
-var portable = kernels{"portable", route, collect, accumulate, bestCut, addValues, logistic}
+// fewLeaves is the most leaves whose values fit in registers.
+const fewLeaves = 32
+
+var portable = kernels{"portable", route, collect, accumulate, settle, bestCut, addValues, logistic}
 
 // supported lists the sets that this processor can run, and active is the fastest of them.
 var (
@@ -55,6 +61,16 @@ func accumulate(histograms []histogram, rows []uint16, derivatives []sums, bins 
 	}
 }
 
+func settle(running, parent, counted []sums) {
+	var total sums
+	for bin, s := range counted {
+		total = total.plus(s)
+		parent[bin] = parent[bin].minus(total)
+		running[bin] = total
+	}
+	clear(counted)
+}
+
 func bestCut(c *candidates, lefts []sums) (index int, gain float64) {
 	for i, left := range lefts {
 		if g := c.gain(left.minus(c.without)); g > gain {
@@ -70,9 +86,22 @@ func addValues(score []float64, leaves []uint8, values []float64) {
 	}
 }
 
+// sureScore is a log-odds past which the derivatives round to nothing.
+const sureScore = 64
+
+// expSeries is that of e^−x, highest power first. For |x| ≤ ln(2)/2 it errs by 1e-11, about as much as the derivatives' rounding.
+var expSeries = [10]float64{-1. / 362880, 1. / 40320, -1. / 5040, 1. / 720, -1. / 120, 1. / 24, -1. / 6, 1. / 2, -1, 1}
+
+// logistic takes e^−score as a power of two times a series, in steps that a vector can repeat exactly.
 func logistic(derivatives []sums, score, y []float64, scale units, p packing) {
 	for i, s := range score {
-		q := 1 / (1 + math.Exp(-s))
+		s = min(max(s, -sureScore), sureScore)
+		twos := math.FMA(s, -math.Log2E, rounder)
+		rest, odds := math.FMA(twos-rounder, math.Ln2, s), 0.0
+		for _, term := range &expSeries {
+			odds = math.FMA(odds, rest, term)
+		}
+		q := 1 / (1 + math.Float64frombits(math.Float64bits(odds)+math.Float64bits(twos)<<52))
 		derivatives[i] = sums{nearest((y[i] - q) * scale.pull), uint64(nearest(q*(1-q)*scale.curvature)+1)<<p + 1}
 	}
 }

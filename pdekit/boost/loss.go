@@ -37,12 +37,16 @@ func squaredLoss(t *table, workers int, derivatives []sums, score, y []float64) 
 // logLoss is that of the probability 1/(1 + e^−score), for a y of 0 or 1.
 func logLoss(t *table, workers int, derivatives []sums, score, y []float64) units {
 	p := packingFor(t.rows)
-	// The second derivative is at most a quarter, which leaves room to round it up.
-	scale := units{math.Ldexp(1, p.pullBits()), math.Ldexp(2, p.curvatureBits())}
+	scale := logLossScale(p)
 	t.eachBlock(workers, func(_, first, end int) {
 		active.logistic(derivatives[first:end], score[first:end], y[first:end], scale, p)
 	})
 	return units{1 / scale.pull, 1 / scale.curvature}
+}
+
+// logLossScale fills the integers' range. The second derivative is at most a quarter, which leaves room to round it up.
+func logLossScale(p packing) units {
+	return units{math.Ldexp(1, p.pullBits()), math.Ldexp(2, p.curvatureBits())}
 }
 
 // probability returns 1/(1 + e^−score), and never falls as the score rises. math.Exp alone does not promise that,

@@ -27,4 +27,5 @@ func (p packing) pullBits() int      { return 51 - int(p) }
 func (p packing) curvatureBits() int { return 64 - 2*int(p) }
 
 // histogram has one feature's sums by bin. Once a leaf's is complete, each bin includes those before it.
-type histogram [256]sums
+// The spare bins let a vector overrun, and keep the features' equal bins in different cache sets.
+type histogram [256 + 12]sums
