@@ -39,7 +39,7 @@ type grower struct {
 // worker holds the rows that one worker has counted for the leaf in hand.
 type worker struct {
 	histograms []histogram
-	rows       [blockRows]uint16
+	rows       [blockRows + lookAhead]uint16
 }
 
 // cellsPerWorker is the least part of a table that repays waking a worker twice a split.
@@ -141,11 +141,16 @@ func (g *grower) divide(s split, to uint8) {
 	}
 }
 
+// passFeatures is the most features counted in one pass over the rows, so that their histograms stay in the core's caches.
+const passFeatures = 64
+
 // count adds a block's rows of one leaf to a worker's histograms.
 func (g *grower) count(worker, first, end int, leaf uint8) {
 	w, stride := &g.workers[worker], len(g.columns)
-	n := active.collect(&w.rows, g.leafOf[first:end], leaf)
-	active.accumulate(w.histograms, w.rows[:n], g.derivatives[first:end], g.byRow[first*stride:end*stride], stride)
+	rows := w.rows[:active.collect((*[blockRows]uint16)(w.rows[:]), g.leafOf[first:end], leaf)]
+	for f := 0; f < stride; f += passFeatures {
+		active.accumulate(w.histograms[f:min(f+passFeatures, stride)], rows, g.derivatives[first:end], g.byRow[first*stride+f:end*stride], stride)
+	}
 }
 
 // weigh finds the best splits of the leaf that the workers have counted and of its sibling, if one follows.

@@ -22,6 +22,9 @@ type kernels struct {
 	logistic func(derivatives []sums, score, y []float64, scale units, p packing)
 }
 
+// lookAhead is the number of rows by which accumulate may prefetch. Its list must have the capacity for so many more.
+const lookAhead = 24
+
 // fewLeaves is the most leaves whose values fit in registers.
 const fewLeaves = 32
 

@@ -96,47 +96,12 @@ func collectAVX2(rows *[blockRows]uint16, leaves []uint8, leaf uint8) int {
 	return n
 }
 
-// accumulateAVX takes eight features at a time, whose histograms fit in the nearest cache.
-func accumulateAVX(histograms []histogram, rows []uint16, derivatives []sums, bins []uint8, stride int) {
-	for f := 0; f < len(histograms); f += 8 {
-		accumulateGroup(at[[8]histogram](histograms, f), min(len(histograms)-f, 8), rows, derivatives, bins[f:], stride)
-	}
-}
+const histogramBytes = unsafe.Sizeof(histogram{})
 
-func accumulateGroup(h *[8]histogram, features int, rows []uint16, derivatives []sums, bins []uint8, stride int) {
-	add := func(to *sums, d archsimd.Uint64x2) {
-		pair := (*[2]uint64)(unsafe.Pointer(to))
-		d.Add(archsimd.LoadUint64x2Array(pair)).StoreArray(pair)
-	}
-	for _, row := range rows {
-		d, bin := archsimd.LoadUint64x2Array(at[[2]uint64](derivatives, int(row))), at[[8]uint8](bins, int(row)*stride)
-		switch features {
-		case 8:
-			add(&h[7][bin[7]], d)
-			fallthrough
-		case 7:
-			add(&h[6][bin[6]], d)
-			fallthrough
-		case 6:
-			add(&h[5][bin[5]], d)
-			fallthrough
-		case 5:
-			add(&h[4][bin[4]], d)
-			fallthrough
-		case 4:
-			add(&h[3][bin[3]], d)
-			fallthrough
-		case 3:
-			add(&h[2][bin[2]], d)
-			fallthrough
-		case 2:
-			add(&h[1][bin[1]], d)
-			fallthrough
-		case 1:
-			add(&h[0][bin[0]], d)
-		}
-	}
-}
+// accumulateAVX is assembly because Go cannot prefetch, and a long table's rows come from main memory.
+//
+//go:noescape
+func accumulateAVX(histograms []histogram, rows []uint16, derivatives []sums, bins []uint8, stride int)
 
 func settleAVX(running, parent, counted []sums) {
 	var total archsimd.Uint64x2

@@ -6,7 +6,7 @@ const (
 	// lanes is the number of rows that the kernels take at once. Columns are padded to a multiple of it.
 	lanes = 64
 	// blockRows is the number of rows that a worker takes at once.
-	blockRows = 4096
+	blockRows = 16384
 )
 
 func padded(rows int) int { return (rows + lanes - 1) / lanes * lanes }
@@ -35,15 +35,20 @@ func newTable(ctx context.Context, x [][]float64, rows int, s Settings) (*table,
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	t.byRow = make([]uint8, padded(rows)*len(x))
-	t.eachBlock(s.Workers, func(_, first, end int) {
+	t.layRows()
+	return t, nil
+}
+
+func (t *table) layRows() {
+	stride := len(t.columns)
+	t.byRow = make([]uint8, padded(t.rows)*stride)
+	t.eachBlock(t.Workers, func(_, first, end int) {
 		for f, column := range t.columns {
 			for row := first; row < end; row++ {
-				t.byRow[row*len(x)+f] = column[row]
+				t.byRow[row*stride+f] = column[row]
 			}
 		}
 	})
-	return t, nil
 }
 
 // eachBlock shares the rows, padding included, among the workers.
