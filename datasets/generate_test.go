@@ -94,6 +94,20 @@ func TestMoreTrajectoriesKeepTheFirst(t *testing.T) {
 	}
 }
 
+func TestAWarmupStartsLaterOnTheSameTrajectory(t *testing.T) {
+	eq, r := equation.MustParse("u_t = 0.1*lap(u) + u*(1 - u)"), Headline
+	r.Grid, r.Train, r.Validation, r.Test, r.Snapshots, r.Dt, r.Step, r.Mean, r.Amplitude = field.Torus(12, 9), 1, 1, 1, 3, 0.5, 0.1, 0.5, 0.25
+	cold, err := Generate(t.Context(), eq, r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Warmup = r.Dt
+	warm, err := Generate(t.Context(), eq, r)
+	if err != nil || warm.Test.Times[0] != 0 || field.Distance(warm.Test.At(0, 1), cold.Test.At(0, 2)) > 1e-14 || math.Abs(cold.Test.At(0, 0).Mean()-0.5) > 1e-14 {
+		t.Errorf("got %v, %v", warm, err)
+	}
+}
+
 func TestBadRecipes(t *testing.T) {
 	for want, edit := range map[string]func(*Recipe){
 		"start from datasets.Headline": func(r *Recipe) { *r = Recipe{} },
@@ -102,6 +116,9 @@ func TestBadRecipes(t *testing.T) {
 		"Dt = NaN":                     func(r *Recipe) { r.Dt = math.NaN() },
 		"holds 1 to 31":                func(r *Recipe) { r.Modes = 32 },
 		"Amplitude is 0":               func(r *Recipe) { r.Amplitude = 0 },
+		"Warmup is -1":                 func(r *Recipe) { r.Warmup = -1 },
+		"period 0 in y":                func(r *Recipe) { r.Grid.Y.N = 8 },
+		"3.28e+13 values":              func(r *Recipe) { r.Grid = field.Torus(64, 1e8) },
 		"must differ":                  func(r *Recipe) { r.Seeds[2] = r.Seeds[0] },
 		"the limit is":                 func(r *Recipe) { r.Train = math.MaxInt },
 		`a range for "mu"`:             func(r *Recipe) { r.Ranges["mu"] = Range{} },

@@ -78,6 +78,12 @@ func (e Equation) Fits(grid field.Grid) error {
 	return nil
 }
 
+// Positioned reports whether x or y appears by itself, in a forcing or a coefficient.
+// A model that commutes with shifts, as the plain FNO does, cannot learn such an equation.
+func (e Equation) Positioned() bool {
+	return e.rate.has(func(n *node) bool { return n.kind == position })
+}
+
 // Names returns all the named coefficients, sorted.
 func (e Equation) Names() []string {
 	var names []string

@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/ml/layers"
+	"github.com/gomlx/gomlx/ml/model"
+
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
@@ -11,6 +15,18 @@ import (
 	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/surrogate"
 )
+
+// The model multiplies each value by its index in y. Its one layer is there to be trained, and adds nothing.
+func TestAPlainModelSeesXThenYThenChannels(t *testing.T) {
+	ramp := surrogate.Plain(func(scope *model.Scope, u *graph.Node) *graph.Node {
+		return graph.Add(graph.Mul(u, graph.Iota(u.Graph(), u.Shape(), 2)), graph.MulScalar(layers.NewDense(scope, u, 1).Done(), 0))
+	})
+	data := field.NewTrajectories(field.Torus(2, 3), []float64{0, 1}, 1)
+	copy(data.Values, []float64{1, 2, 3, 4, 5, 6})
+	jobs := must(Jobs(t.Context(), graphtest.Backend(t), prepared(data), ramp, nil, Settings{Updates: 1}))
+	trained := Trained{Job: jobs[0], Outcome: must(Train(t.Context(), jobs, nil))[0]}
+	graphtest.Near(t, "the prediction", must(trained.Step(t.Context(), data.Starts(), nil))[0].Values, []float64{0, 2, 6, 0, 5, 12}, 0)
+}
 
 // BenchmarkPlane times an update with the residual, for each point of its batch. The first case is a line, to compare with.
 func BenchmarkPlane(b *testing.B) {

@@ -19,11 +19,20 @@ import (
 
 var texts = []string{
 	"u_t = 0.05*u_xx", "u_t = -u*u_x + nu*u_xx", "u_t = -u*u_x - 0.01*u_xxx", "u_t = 0.002*u_xx + u - u^3", "u_t = -(u^2/2)_x + sin(2*pi*x/5)",
-	"u_t = (nu*(2+cos(2*pi*x/5))*u_x)_x", "u_t = exp(-u)*abs(u - 3) + log(u)/u^2 - sqrt(u)*tanh(u)", "u_t = 3", "u_t = -2*u^1.5 + nu",
+	"u_t = (nu*(2+cos(2*pi*x/5))*u_x)_x", "u_t = exp(-u)*abs(u - 3) + log(u)/u^2 - sqrt(u)*tanh(u)", "u_t = 3", "u_t = lap(u^2)", "u_t = -2*u^1.5 + nu",
 }
 
 func TestRateAgreesWithTheEquationInAnyUnits(t *testing.T) {
-	grid := field.Grid{N: 24, Period: 5, Origin: -1}
+	checkRates(t, field.Grid{N: 24, Period: 5, Origin: -1}, texts)
+	checkRates(t, field.Grid{N: 10, Period: 5, Origin: -1, Y: field.Axis{N: 9, Period: 3, Origin: 2}}, []string{
+		"u_t = -u*u_x + nu*u_xx", "u_t = -(u_x^2 + u_y^2)/2 - lap(u) - nu*lap(lap(u))", "u_t = lap(u^3 - u) + u_xy", "u_t = sin(2*pi*y/3)",
+		"u_t = ((2+cos(2*pi*y/3))*u_y)_y - (u*sin(2*pi*x/5))_x", "u_t = lap(sin(2*pi*x/5)) + (nu*cos(2*pi*y/3))_y + sin(2*pi*x/5)_y",
+	})
+}
+
+func checkRates(t *testing.T, grid field.Grid, texts []string) {
+	t.Helper()
+	state := append([]int{1, 1, 1}, grid.Dims()...)
 	u := solve.RandomFields(grid, 1, 3, 1, 1)[0]
 	floats.AddConst(2.5, u.Values)
 	for _, units := range []objective.Units{{Deviation: 1, Interval: 0.1, Step: 0.1}, {Mean: 2.5, Deviation: 0.3, Interval: 0.1, Step: 0.004}} {
@@ -43,13 +52,13 @@ func TestRateAgreesWithTheEquationInAnyUnits(t *testing.T) {
 			floats.Scale(1/units.Deviation, scaled)
 			step := func(x *graph.Node) objective.Step {
 				return objective.Step{
-					Input: spectral.Constant(x, scaled, 1, 1, 1, grid.N), Prediction: graph.Reshape(x, 1, 1, 1, grid.N), Grid: grid, Units: units,
-					Coefs: map[string]objective.Coef{"nu": {Relative: spectral.Constant(x, []float64{0.5}, 1, 1, 1, 1), Scale: 0.04}},
+					Input: spectral.Constant(x, scaled, state...), Prediction: graph.Reshape(x, state...), Grid: grid, Units: units,
+					Coefs: map[string]objective.Coef{"nu": {Relative: spectral.Constant(x, []float64{0.5}, slices.Repeat([]int{1}, len(state))...), Scale: 0.04}},
 				}
 			}
 			got := graphtest.Eval(t, scaled, func(x *graph.Node) *graph.Node { return step(x).Rate(eq, step(x).Prediction) })
 			graphtest.Near(t, text, got, want.Values, 1e-4)
-			moved := floats.AddTo(make([]float64, grid.N), scaled, graphtest.Normal(grid.N, 0.05, 1))
+			moved := floats.AddTo(make([]float64, len(scaled)), scaled, graphtest.Normal(len(scaled), 0.05, 1))
 			graphtest.CheckGradient(t, moved, func(x *graph.Node) *graph.Node { return objective.CrankNicolson(eq)(step(x)) }, 0)
 		}
 	}
@@ -92,6 +101,13 @@ func TestNaturalUnitsOfASmallWaveOnALargeMean(t *testing.T) {
 	units, err := objective.Natural(wave(1e8, 0.01))
 	if err != nil || math.Abs(units.Deviation*math.Sqrt2-0.01) > 1e-7 {
 		t.Errorf("got %+v, %v", units, err)
+	}
+	single := wave(1000, 0.01)
+	for i, v := range single.Values {
+		single.Values[i] = float64(float32(v))
+	}
+	if units, err = objective.Natural(single); err != nil || math.Abs(units.Deviation-0.00707) > 1e-5 {
+		t.Errorf("float32 values give %+v, %v", units, err)
 	}
 	if _, err := objective.Natural(wave(3, 0)); err == nil {
 		t.Error("a field that never changes was accepted")

@@ -14,6 +14,9 @@ type FNO struct {
 	// Modes keeps the wavenumbers 0 to Modes−1, in each direction.
 	Modes int
 	Depth int
+	// Positioned puts [Positioned] after the first block, so that the model no longer commutes with shifts.
+	// Set it for an equation that has a forcing or a coefficient in x or y, as equation.Equation.Positioned tells.
+	Positioned bool
 }
 
 // Predict implements [Model].
@@ -26,6 +29,9 @@ func (f FNO) Predict(w Weights, u *graph.Node) *graph.Node {
 		panic(fmt.Errorf("an FNO needs a depth of at least 1, not %d", depth))
 	}
 	h := LiftedBlock(w.In("lift"), w.In("block0"), u, width, modes)
+	if f.Positioned {
+		h = Positioned(w.In("position"), h, modes)
+	}
 	for i := 1; i < depth; i++ {
 		h = Block(w.In("block%d", i), h, modes)
 	}

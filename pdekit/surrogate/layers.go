@@ -30,8 +30,20 @@ func Readout(w Weights, h *graph.Node, out int) *graph.Node {
 // In two dimensions it keeps the waves with |kx| and |ky| both below modes. A grid with fewer uses those that it has.
 // The real and imaginary parts start normal with deviation 1/(channels·out).
 func Spectral(w Weights, h *graph.Node, out, modes int) *graph.Node {
-	re, im := spectralWeights(w, h, channels(h), out, modes)
+	re, im := spectralWeights(w, h, channels(h), out, modes, 1/float64(channels(h)*out))
 	return spectral.Convolve(h, re, im)
+}
+
+// Positioned adds to each channel of h a learnt field of the wavenumbers 0 to modes−1, which starts at zero.
+// The other layers treat all points alike, so without it a model cannot learn a forcing or a coefficient that varies in space.
+func Positioned(w Weights, h *graph.Node, modes int) *graph.Node {
+	out, dims := channels(h), slices.Concat([]int{1, 1, 1}, h.Shape().Dimensions[3:])
+	// This impulse has an amplitude of 1 in every wave, whatever the number of points.
+	impulse := make([]float64, shapes.Make(h.DType(), dims...).Size())
+	impulse[0] = float64(len(impulse))
+	source := spectral.Constant(h, impulse, dims...)
+	re, im := spectralWeights(w, h, 1, out, modes, 0)
+	return graph.Add(h, spectral.Convolve(graph.BroadcastToDims(source, slices.Concat(h.Shape().Dimensions[:1], dims[1:])...), re, im))
 }
 
 // Block is GELU(Spectral(h) + Pointwise(h)), with as many channels as h.
@@ -48,7 +60,7 @@ func LiftedBlock(lift, w Weights, u *graph.Node, width, modes int) *graph.Node {
 	dims[2] = 1
 	u = graph.Concatenate([]*graph.Node{u, graph.Ones(u.Graph(), shapes.Make(u.DType(), dims...))}, 2)
 
-	re, im := spectralWeights(w.In("spectral"), u, width, width, modes)
+	re, im := spectralWeights(w.In("spectral"), u, width, width, modes, 1/float64(width*width))
 	fold := func(part *graph.Node) *graph.Node {
 		if u.Rank() == 5 {
 			return graph.TransposeAllAxes(graph.Einsum("mcw,mklwo->mcklo", matrix, part), 0, 2, 3, 1, 4)
@@ -82,14 +94,14 @@ func (a affine) apply(h *graph.Node) *graph.Node {
 }
 
 // spectralWeights returns the two parameters of [spectral.Convolve], cut to the waves that the grid of h has.
-func spectralWeights(w Weights, h *graph.Node, in, out, modes int) (re, im *graph.Node) {
+func spectralWeights(w Weights, h *graph.Node, in, out, modes int, deviation float64) (re, im *graph.Node) {
 	points := h.Shape().Dimensions[3:]
 	asked, held := []int{modes}, []int{points[0]/2 + 1}
 	if len(points) == 2 {
 		asked, held = []int{2*modes - 1, modes}, []int{points[0], points[1]/2 + 1}
 	}
 	part := func(name string) *graph.Node {
-		p := w.Param(name, 1/float64(in*out), slices.Concat(asked, []int{in, out})...)
+		p := w.Param(name, deviation, slices.Concat(asked, []int{in, out})...)
 		for axis, n := range points {
 			if asked[axis] > held[axis] {
 				p = graph.SliceAxis(p, 1+axis, graph.AxisRange(0, held[axis]))

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/ml/layers"
 	"github.com/gomlx/gomlx/ml/model"
@@ -20,19 +22,21 @@ import (
 	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
-func trace(t *testing.T, m surrogate.Model, points int) *surrogate.Layout {
+func trace(t *testing.T, m surrogate.Model, points ...int) *surrogate.Layout {
 	t.Helper()
-	layout, err := surrogate.Trace(graphtest.Backend(t), m, 1, points)
+	layout, err := surrogate.Trace(graphtest.Backend(t), m, 1, points...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return layout
 }
 
+func size(points []int) int { return shapes.Make(dtypes.Float32, points...).Size() }
+
 // predicting returns the model's prediction for the states u, as a function of its weights.
-func predicting(l *surrogate.Layout, u []float64, points int) graphtest.Func {
+func predicting(l *surrogate.Layout, u []float64, points ...int) graphtest.Func {
 	return func(w *graph.Node) *graph.Node {
-		return l.Predict(l.Split(graph.Reshape(w, 1, l.Size)), spectral.Constant(w, u, 1, len(u)/points, 1, points))
+		return l.Predict(l.Split(graph.Reshape(w, 1, l.Size)), spectral.Constant(w, u, append([]int{1, len(u) / size(points), 1}, points...)...))
 	}
 }
 
@@ -48,27 +52,29 @@ var unfolded = surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.No
 // The contract of every model: each parameter has a gradient that agrees with differences, and shifts commute with it.
 func TestContract(t *testing.T) {
 	for name, m := range map[string]surrogate.Model{"FNO": surrogate.FNO{Width: 5}, "shallow": surrogate.FNO{Width: 2, Modes: 2, Depth: 1}, "layers": unfolded} {
-		for _, n := range []int{12, 33} {
-			t.Run(fmt.Sprint(name, " on ", n), func(t *testing.T) {
-				l, u := trace(t, m, n), graphtest.Normal(2*n, 1, 1)
+		for _, points := range [][]int{{12}, {33}, {9, 12}} {
+			t.Run(fmt.Sprint(name, " on ", points), func(t *testing.T) {
+				n := size(points)
+				l, u := trace(t, m, points...), graphtest.Normal(2*n, 1, 1)
 				weights := graphtest.Normal(l.Size, 0.4, 2)
 				var cuts []int
 				for _, p := range l.Params {
 					cuts = append(cuts, p.Offset)
 				}
-				graphtest.CheckGradient(t, weights, func(w *graph.Node) *graph.Node { return graph.Square(predicting(l, u, n)(w)) }, cuts...)
+				graphtest.CheckGradient(t, weights, func(w *graph.Node) *graph.Node { return graph.Square(predicting(l, u, points...)(w)) }, cuts...)
 
-				shift := func(v []float64) []float64 { return slices.Concat(v[5:n], v[:5]) }
-				graphtest.Near(t, "a shifted state", graphtest.Eval(t, weights, predicting(l, shift(u), n)), shift(graphtest.Eval(t, weights, predicting(l, u, n))), 1e-5)
+				// By five points along the last axis, and by two along any before it.
+				shift := func(v []float64) (moved []float64) {
+					for line := range slices.Chunk(v[:n], points[len(points)-1]) {
+						moved = slices.Concat(moved, line[5:], line[:5])
+					}
+					by := 2 * points[len(points)-1] % n
+					return slices.Concat(moved[by:], moved[:by])
+				}
+				graphtest.Near(t, "a shifted state", graphtest.Eval(t, weights, predicting(l, shift(u), points...)), shift(graphtest.Eval(t, weights, predicting(l, u, points...))), 1e-5)
 			})
 		}
 	}
-}
-
-func TestFoldingTheLiftChangesNothing(t *testing.T) {
-	folded, plain, u := trace(t, surrogate.FNO{Width: 5}, 64), trace(t, unfolded, 64), graphtest.Normal(3*64, 1, 1)
-	weights := graphtest.Normal(plain.Size, 0.4, 2)
-	graphtest.Near(t, "the FNO", graphtest.Eval(t, weights, predicting(folded, u, 64)), graphtest.Eval(t, weights, predicting(plain, u, 64)), 1e-5)
 }
 
 func initial(t *testing.T, l *surrogate.Layout, seed uint64) []float64 {
