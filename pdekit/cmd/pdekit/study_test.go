@@ -120,7 +120,7 @@ func TestStudyRefusals(t *testing.T) {
 		{[]string{"run", "headline", "--set", "density=0"}, exitUsage, "above 0"},
 		{[]string{"run", "headline", "--set", "density=0.001"}, exitFailure, "observes none"},
 		{[]string{"run", "headline", "--set", "seed=3"}, exitUsage, "seeds"},
-		{[]string{"bench", "boost"}, exitUsage, "boost"},
+		{[]string{"bench", "boost", "--rows", "1"}, exitUsage, "--rows must be"},
 		{[]string{"bench", "train", "--width", "0"}, exitUsage, "at least 1"},
 		{compare("--set", "seeds=2", "--set", "seeds=3"), exitUsage, "twice"},
 		{compare("--set", "epochs=2", "--set", "updates=3"), exitUsage, "not both"},

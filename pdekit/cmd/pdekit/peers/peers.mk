@@ -1,6 +1,7 @@
 SIDE_BY_SIDE := pdekit/cmd/pdekit/peers/side_by_side.py
 PEERS_PYTHON ?= .cache/peers/bin/python
-SUITES ?= targets
+SUITES ?= targets boost
+WILDFIRE ?= $(wildcard $(PDEKIT_DATA)/wildfire/FiresRu.csv)
 
 # test-gpu builds and installs nothing when it is given a binary, so that it runs where there is no network.
 PDEKIT ?= bin/pdekit
@@ -8,8 +9,8 @@ GPU_PYTHON ?= python3
 
 .PHONY: bench test-gpu
 
-bench: build $(PEERS_PYTHON) ## Time pdekit beside JAX and PyTorch on the CPU; SUITES may add untuned
-	GOMLX_BACKEND=go "$(PEERS_PYTHON)" $(SIDE_BY_SIDE) bin/pdekit $(SUITES)
+bench: build $(PEERS_PYTHON) ## Time pdekit beside JAX, PyTorch and LightGBM on the CPU; SUITES may add untuned and boost-untuned
+	GOMLX_BACKEND=go "$(PEERS_PYTHON)" $(SIDE_BY_SIDE) bin/pdekit $(SUITES) --csv "$(WILDFIRE)"
 
 test-gpu: $(if $(filter file,$(origin PDEKIT)),build) ## Check XLA against the Go backend, and time it beside JAX; PDEKIT names a built binary
 	"$(PDEKIT)" crosscheck
@@ -17,4 +18,4 @@ test-gpu: $(if $(filter file,$(origin PDEKIT)),build) ## Check XLA against the G
 
 .cache/peers/bin/python:
 	$(if $(CONDA),,$(error the peers come from conda-forge: put micromamba, mamba or conda on PATH))
-	"$(CONDA)" create --yes --quiet --prefix "$$PWD/.cache/peers" --override-channels --channel conda-forge python=3.12 'jaxlib=*=cpu*' jax optax pytorch-cpu
+	"$(CONDA)" create --yes --quiet --prefix "$$PWD/.cache/peers" --override-channels --channel conda-forge python=3.12 'jaxlib=*=cpu*' jax optax pytorch-cpu 'lightgbm=*=cpu*'

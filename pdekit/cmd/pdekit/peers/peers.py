@@ -4,11 +4,14 @@
     peers.py train --peer jax-dft --per-core     one run on each core, as a sweep would
     peers.py train --members 90                  a stack of runs under vmap and scan, as a GPU would
     peers.py solve --grid 64 --batch 64
+    peers.py boost --csv FiresRu.csv --per-core  LightGBM on the wildfire table
+    peers.py boost --rows 1000000 --columns 50   on a synthetic one; --loss adds the held-out `loss`
 
 The figure is `ms`: milliseconds of the whole machine per unit of work, compilation left out.
 """
 
 import argparse
+import csv
 import json
 import os
 import subprocess
@@ -22,6 +25,7 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from jax import Array
+    from lightgbm import Booster
     from optax import OptState
     from torch import Tensor
 
@@ -34,6 +38,8 @@ SCAN = 50  # Updates in one call of a stack.
 
 # A job is a call, and the number of units of work that it does.
 Job = tuple[Callable[[], object], int]
+# A table by row, and its binary target.
+Events = tuple[NDArray[np.float64], NDArray[np.bool_]]
 
 
 def fields(batch: int, grid: int) -> NDArray[np.float64]:
@@ -182,12 +188,58 @@ def jax_solve(a: argparse.Namespace) -> Job:
     return lambda: run(u).block_until_ready(), 1
 
 
-def median_ms(job: Job, seconds: float) -> float:
+def events(a: argparse.Namespace) -> Events:
+    """The table of Wildfire or Synthetic in internal/bench/boost.go."""
+    if a.csv:
+        with open(a.csv, newline="") as file:
+            fires = list(csv.DictReader(file))
+        names = "temperature_c", "relative_humidity", "wind_speed_ms", "precipitation_mm", "lat", "lon"
+        return np.array([[float(fire[name]) for name in names] for fire in fires]), np.isin([int(fire["type_id"]) for fire in fires], [2, 3, 4])
+
+    def cells(column: int) -> NDArray[np.float64]:
+        z = (np.arange(a.rows, dtype=np.uint64) + np.uint64(column * a.rows + 1)) * np.uint64(0x9E3779B97F4A7C15)
+        z = (z ^ z >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ z >> 27) * np.uint64(0x94D049BB133111EB)
+        return np.asarray(((z ^ z >> 31) >> 11) * 2.0**-52 - 1)
+
+    x = [cells(f) for f in range(a.columns)]
+    score = sum(x[f] * ((-1) ** f + 2 * x[f // 2]) / np.sqrt(1 + f) for f in range(a.columns))
+    return np.stack(x, 1), score > 3 * cells(a.columns)
+
+
+def lightgbm_fit(a: argparse.Namespace, x: NDArray[np.float64], y: NDArray[np.bool_]) -> "Booster":
+    """One monotone binary booster, binning included."""
+    import lightgbm
+
+    settings = {
+        "objective": "binary", "learning_rate": 0.06, "num_leaves": 31, "min_data_in_leaf": 40, "lambda_l2": 1, "verbose": -1,
+        "monotone_constraints": ([1, -1, 1, -1] + [0] * x.shape[1])[: x.shape[1]], "num_threads": len(os.sched_getaffinity(0)),
+    }
+    return lightgbm.train(settings, lightgbm.Dataset(x, y), a.trees)
+
+
+def lightgbm_boost(a: argparse.Namespace) -> Job:
+    x, y = events(a)
+    lightgbm_fit(a, x[:100], y[:100])  # Loads the library.
+    return lambda: lightgbm_fit(a, x, y), 1
+
+
+def held_out_loss(a: argparse.Namespace) -> float:
+    """The mean log loss on rows 0, 5, 10 and so on, of a booster fitted to the others."""
+    x, y = events(a)
+    held = np.arange(len(y)) % 5 == 0
+    p = np.asarray(lightgbm_fit(a, x[~held], y[~held]).predict(x[held]))
+    return float(-np.log(np.maximum(np.where(y[held], p, 1 - p), 1e-15)).mean())
+
+
+def median_ms(job: Job, seconds: float, *, compiles: bool) -> float:
+    """A job that compiles is run once untimed, and then at least three times. Any other is run at least once."""
     work, units = job
-    work()
+    if compiles:
+        work()
     times: list[float] = []
     end = time.perf_counter() + seconds
-    while time.perf_counter() < end or len(times) < 3:
+    while time.perf_counter() < end or len(times) < (3 if compiles else 1):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -195,7 +247,7 @@ def median_ms(job: Job, seconds: float) -> float:
 
 
 def per_core_ms() -> float:
-    command = [sys.executable] + [arg for arg in sys.argv if arg != "--per-core"]
+    command = [sys.executable] + [arg for arg in sys.argv if arg not in ("--per-core", "--loss")]
     runs = [
         subprocess.Popen(["taskset", "-c", str(core), *command], stdout=subprocess.PIPE, env=os.environ | {"OMP_NUM_THREADS": "1"})
         for core in os.sched_getaffinity(0)
@@ -205,17 +257,22 @@ def per_core_ms() -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("job", choices=["train", "solve"])
-    parser.add_argument("--peer", choices=["jax-dft", "jax-fft", "torch"], default="jax-dft")
-    for name, default in {"width": 32, "grid": 64, "batch": 64, "members": 1}.items():
+    parser.add_argument("job", choices=["train", "solve", "boost"])
+    parser.add_argument("--peer", choices=["jax-dft", "jax-fft", "torch", "lightgbm"], default="jax-dft")
+    for name, default in {"width": 32, "grid": 64, "batch": 64, "members": 1, "rows": 26681, "columns": 6, "trees": 300}.items():
         parser.add_argument("--" + name, type=int, default=default)
     parser.add_argument("--seconds", type=float, default=4)
     parser.add_argument("--per-core", action="store_true")
+    parser.add_argument("--csv")
+    parser.add_argument("--loss", action="store_true")
     a = parser.parse_args()
     if a.peer == "torch" and a.members != 1:
         parser.error("only the JAX peers train a stack")
-    build = {"train": torch_train if a.peer == "torch" else jax_train, "solve": jax_solve}[a.job]
-    print(json.dumps({"ms": round(per_core_ms() if a.per_core else median_ms(build(a), a.seconds), 4)}))
+    if a.job != "boost" and (a.loss or a.peer == "lightgbm"):
+        parser.error("--loss and the peer lightgbm are for boost")
+    build = {"train": torch_train if a.peer == "torch" else jax_train, "solve": jax_solve, "boost": lightgbm_boost}[a.job]
+    ms = per_core_ms() if a.per_core else median_ms(build(a), a.seconds, compiles=a.job != "boost")
+    print(json.dumps({"ms": round(ms, 4)} | ({"loss": held_out_loss(a)} if a.loss else {})))
 
 
 if __name__ == "__main__":
