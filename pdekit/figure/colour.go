@@ -36,6 +36,9 @@ var (
 	fixedLooks = map[string]look{
 		"physics": blue, "generic": vermilion, "rescaled": teal, "truth": black,
 		"heat": orange, "advdiff": sky, "advectiondiffusion": sky, "burgers": indigo, "kdv": green, "allencahn": pink,
+		"free": vermilion, "constrained": blue, "ablated": teal, "screened": sky,
+		"mc": vermilion, "mononaive": blue, "geoonly": teal, "monosc": sky, "wxonly": orange, "majority": black,
+		"phys": green, "physsc": pink, "mib": indigo, "mibfp": {indigo.colour, triangle}, "mibfm": {indigo.colour, invertedTriangle},
 	}
 )
 

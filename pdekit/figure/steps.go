@@ -1,0 +1,45 @@
+package figure
+
+import (
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+)
+
+// Steps draws curves over named steps, such as protocols, in place of numbers. Each series has a Y for every step, and no X.
+func Steps(axes Axes, steps []string, series ...Series) Figure {
+	if len(steps) == 0 || axes.LogX {
+		return failed("a chart of steps needs at least one step, and no LogX")
+	}
+	xs := make([]float64, len(steps))
+	for i := range xs {
+		xs[i] = float64(i)
+	}
+	series = slices.Clone(series)
+	for i := range series {
+		series[i].X = xs
+	}
+	f := Lines(axes, series...)
+	if f.err == nil {
+		chart := f.panels[0].content.(lineChart)
+		chart.x = chart.x.with(-0.25, float64(len(steps))-0.75)
+		f.panels[0].content = stepChart{chart, slices.Clone(steps)}
+	}
+	return f
+}
+
+type stepChart struct {
+	lineChart
+	steps []string
+}
+
+func (s stepChart) build(on *plot.Plot, p panel, size vg.Point, colours palette) []legendEntry {
+	entries := s.lineChart.build(on, p, size, colours)
+	x, ticks := s.x.padded(0.04), make(plot.ConstantTicks, len(s.steps))
+	for i, step := range s.steps {
+		ticks[i] = plot.Tick{Value: x.place(float64(i)), Label: wrap(step, on.X.Tick.Label, (size.X-yAxisWidth)/vg.Length(len(ticks)), 2)}
+	}
+	on.X.Tick.Marker = ticks
+	return entries
+}
