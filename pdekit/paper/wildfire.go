@@ -102,12 +102,9 @@ type Wildfire struct {
 	Synthetic bool
 }
 
-// WildfireAt returns the study at a scale. Quick scale cuts configurations, and fits in full.
+// WildfireAt returns the study at a scale. Only smoke scale cuts anything.
 func WildfireAt(s study.Scale) Wildfire {
-	configs := slices.DeleteFunc(slices.Clone(WildfireConfigs), func(c WildfireConfig) bool {
-		return s != study.Paper && !slices.Contains([]string{"ctx", "b10", "closed", "glob"}, c.Tag)
-	})
-	return Wildfire{Scale: s, Configs: configs, Stride: study.Pick(s, 12, 1, 1)}
+	return Wildfire{Scale: s, Configs: slices.Clone(WildfireConfigs), Stride: study.Pick(s, 12, 1, 1)}
 }
 
 // OrSynthetic returns the study on the synthetic table if the real one has not been fetched.

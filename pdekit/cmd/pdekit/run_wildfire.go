@@ -54,9 +54,7 @@ func runWildfire(cmd *cobra.Command, scale study.Scale, flags *studyFlags) error
 	var tags []string
 	err := flags.apply(map[string]setter{
 		"config": namesOf(&tags, func() (err error) {
-			if w.Configs = paper.WildfireConfigs; len(tags) > 1 || !strings.EqualFold(tags[0], "all") {
-				w.Configs, err = paper.WildfireConfigsNamed(tags...)
-			}
+			w.Configs, err = paper.WildfireConfigsNamed(tags...)
 			return err
 		}),
 		"protocol": namesOf(&w.Protocols, func() error { return w.Check() }), "arms": namesOf(&w.Arms, func() error { return w.Check() }),
