@@ -66,6 +66,20 @@ func TestEveryKernelSetGivesTheSameBits(t *testing.T) {
 	}
 }
 
+// This table is too small to share within a tree, so the workers take a booster each.
+func TestAnyWorkersGiveTheSameOrdinalModel(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	x, y, signs := noisyTable(3000, 3)
+	classes := make([]int, len(y))
+	for row, v := range y {
+		classes[row] = min(max(int(v/3)+2, 0), 4)
+	}
+	class, score := must.M1(FitOrdinal(t.Context(), x, classes, 5, Settings{Trees: 10, Signs: signs, Workers: 1})).Predict(x)
+	if c, s := must.M1(FitOrdinal(t.Context(), x, classes, 5, Settings{Trees: 10, Signs: signs})).Predict(x); !slices.Equal(c, class) || !slices.Equal(s, score) {
+		t.Error("five workers differ from one")
+	}
+}
+
 // A change to this figure is a change to fitted models, and must raise Version.
 func TestVersionStandsForTheArithmetic(t *testing.T) {
 	x, y, signs := noisyTable(3000, 5)
@@ -98,7 +112,7 @@ func TestDerivativesOfTheLogLoss(t *testing.T) {
 
 // The rows here have the largest derivatives that there are.
 func TestTotalsDoNotOverflow(t *testing.T) {
-	for _, rows := range []int{1<<13 - 1, 1 << 13, 1<<20 - 1, MaxRows - 1, MaxRows} {
+	for _, rows := range []int{1<<13 - 1, 1 << 13, 1<<20 - 1, MaxRows} {
 		p, d := packingFor(rows), make([]sums, 2)
 		scale := logLossScale(p)
 		logistic(d, []float64{0, -1e9}, []float64{1, 1}, scale, p)
@@ -129,8 +143,8 @@ func TestCutsAreMidpointPercentiles(t *testing.T) {
 		{[]float64{0, 1, 4, 9, 16, 25, 36}, []float64{2.5, 9, 20.5}},
 		{[]float64{0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4}, []float64{0, 1.5}},
 	} {
-		if got := newCuts(c.column, 4); !slices.Equal(got.at[:got.count], c.want) {
-			t.Errorf("%v: got %v, want %v", c.column, got.at[:got.count], c.want)
+		if got := thresholds(c.column, 4); !slices.Equal(got, c.want) {
+			t.Errorf("%v: got %v, want %v", c.column, got, c.want)
 		}
 	}
 }
@@ -141,11 +155,19 @@ func TestALongColumnIsCutEvenly(t *testing.T) {
 	for row := range column {
 		column[row] = float64(row%2) + float64(row)/float64(len(column))
 	}
-	c := newCuts(column, 8)
+	at := thresholds(column, 8)
 	for i := range 7 {
-		if want := float64(i+1) / 4; math.Abs(c.at[i]-want) > 0.01 {
-			t.Errorf("cut %d is %g, want %g", i, c.at[i], want)
+		if want := float64(i+1) / 4; math.Abs(at[i]-want) > 0.01 {
+			t.Errorf("cut %d is %g, want %g", i, at[i], want)
 		}
+	}
+}
+
+func TestBothZerosAreOneValue(t *testing.T) {
+	minusZero := math.Copysign(0, -1)
+	c, bins := newCuts([]float64{minusZero}), make([]uint8, 4)
+	if c.bin(bins, []float64{-5e-324, minusZero, 0, 5e-324}); !slices.Equal(bins, []uint8{1, 1, 1, 2}) {
+		t.Errorf("got %v", bins)
 	}
 }
 
@@ -157,12 +179,16 @@ func TestSortingAndBinningAgreeWithTheStandardLibrary(t *testing.T) {
 		if radixSort(sorted); !slices.Equal(sorted, slices.Sorted(slices.Values(values))) {
 			t.Fatalf("sorted to %v", sorted)
 		}
-		c := newCuts(values, MaxBins)
-		values = append(append(values, c.at[:]...), math.NaN())
-		bins := make([]uint8, len(values))
+		at := thresholds(values, MaxBins)
+		values = append(append(values, at...), math.NaN(), 0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1))
+		c, bins := newCuts(at), make([]uint8, padded(len(values)))
 		c.bin(bins, values)
 		for i, v := range values {
-			if below, _ := slices.BinarySearch(c.at[:c.count], v); bins[i] != uint8(below+1)*oneIf(!math.IsNaN(v)) {
+			below, _ := slices.BinarySearch(at, v)
+			if math.IsNaN(v) {
+				below = -1
+			}
+			if int(bins[i]) != below+1 {
 				t.Fatalf("%g is in bin %d, above %d cuts", v, bins[i], below)
 			}
 		}

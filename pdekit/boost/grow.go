@@ -40,15 +40,21 @@ type grower struct {
 type worker struct {
 	histograms []histogram
 	rows       [blockRows + lookAhead]uint16
+	// candidates is here only to save an allocation for each leaf and feature.
+	candidates candidates
 }
 
 // cellsPerWorker is the least part of a table that repays waking a worker twice a split.
 const cellsPerWorker = 1 << 18
 
+func (t *table) treeWorkers() int {
+	return max(1, min(t.Workers, t.rows*len(t.columns)/cellsPerWorker))
+}
+
 func newGrower(t *table) *grower {
 	g := &grower{
 		table: t, packing: packingFor(t.rows), derivatives: make([]sums, padded(t.rows)), leafOf: make([]uint8, padded(t.rows)),
-		workers: make([]worker, max(1, min(t.Workers, t.rows*len(t.columns)/cellsPerWorker))),
+		workers: make([]worker, t.treeWorkers()),
 		leaves:  make([]leaf, t.Leaves), choices: make([][2]choice, len(t.columns)),
 	}
 	for i := range g.workers {
@@ -89,7 +95,8 @@ func (g *grower) grow(u units) tree {
 			root.total = root.total.plus(s)
 		}
 	}
-	root.value = g.candidates(root, 0).valueOf(root.total)
+	c := g.candidates(root, 0)
+	root.value = c.valueOf(root.total)
 	g.weigh(root)
 
 	splits := make([]split, 0, g.Leaves-1)
@@ -115,14 +122,15 @@ func (g *grower) grow(u units) tree {
 	return tree{splits, values}
 }
 
-func (g *grower) candidates(l *leaf, feature int) *candidates {
-	return &candidates{node: l.node, packing: g.packing, l2: g.l2, sign: float64(g.Signs[feature])}
+func (g *grower) candidates(l *leaf, feature int) candidates {
+	return candidates{node: l.node, packing: g.packing, l2: g.l2, sign: float64(g.Signs[feature])}
 }
 
 // divide makes a split, and finds the best split of each side if the tree may still use one.
 func (g *grower) divide(s split, to uint8) {
 	left, right := &g.leaves[s.leaf], &g.leaves[to]
-	left.node, right.node = g.candidates(left, int(s.feature)).children(left.best.left)
+	c := g.candidates(left, int(s.feature))
+	left.node, right.node = c.children(left.best.left)
 	left.best, right.best = choice{}, choice{}
 	small, large, counted := right, left, to
 	if g.packing.rows(left.total) < g.packing.rows(right.total) {
@@ -159,7 +167,7 @@ func (g *grower) weigh(leaves ...*leaf) {
 	if leaves[0].histograms == nil {
 		leaves[0].histograms = make([]histogram, len(g.columns))
 	}
-	share(len(g.workers), len(g.columns), func(_, f int) {
+	share(len(g.workers), len(g.columns), func(worker, f int) {
 		bins := g.cuts[f].count + 2
 		counted := g.workers[0].histograms[f][:bins]
 		for w := 1; w < len(g.workers); w++ {
@@ -172,7 +180,9 @@ func (g *grower) weigh(leaves ...*leaf) {
 		// With no sibling, what settle subtracts from is overwritten.
 		active.settle(leaves[0].histograms[f][:bins], leaves[len(leaves)-1].histograms[f][:bins], counted)
 		for i, l := range leaves {
-			g.choices[f][i] = g.candidates(l, f).best(l.histograms[f][:bins], g.MinLeaf)
+			c := &g.workers[worker].candidates
+			*c = g.candidates(l, f)
+			g.choices[f][i] = c.best(l.histograms[f][:bins], g.MinLeaf)
 		}
 	})
 	for i, l := range leaves {

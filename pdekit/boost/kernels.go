@@ -1,12 +1,18 @@
 package boost
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
 
 // kernels are the inner loops. Every set gives the same bits, and takes rows in multiples of lanes.
 type kernels struct {
 	name string
 	// route moves to the leaf `to` those rows of the split's leaf that go right.
 	route func(leaves, bins []uint8, s split, to uint8)
+	// descend finds a tile's leaves in a tree of at least one split. It may write to all of the tile's leaves.
+	descend func(leaves []uint8, bins [][tileRows]uint8, splits []split)
 	// collect lists the rows that are in a leaf, and returns their number. It may write to all of rows.
 	collect func(rows *[blockRows]uint16, leaves []uint8, leaf uint8) int
 	// accumulate adds the listed rows to the features' histograms. A row's bins start at bins[row·stride].
@@ -28,7 +34,7 @@ const lookAhead = 24
 // fewLeaves is the most leaves whose values fit in registers.
 const fewLeaves = 32
 
-var portable = kernels{"portable", route, collect, accumulate, settle, bestCut, addValues, logistic}
+var portable = kernels{"portable", route, descendBy(route), collect, accumulate, settle, bestCut, addValues, logistic}
 
 // supported lists the sets that this processor can run, and active is the fastest of them.
 var (
@@ -36,20 +42,46 @@ var (
 	active    = &portable
 )
 
+// The portable loops over bytes take eight at a time in one word, and keep each byte's top bit out of a sum, so that
+// nothing carries into the next.
+const ones, tops, lows = 0x0101010101010101, 0x8080808080808080, 0x7f7f7f7f7f7f7f7f
+
+// equalBytes returns a word with 1 in each byte where word has b, and 0 in the others.
+func equalBytes(word uint64, b uint8) uint64 {
+	word ^= ones * uint64(b)
+	return ^(word&lows + lows | word) >> 7 & ones
+}
+
 func route(leaves, bins []uint8, s split, to uint8) {
-	for i, leaf := range leaves {
-		if leaf == s.leaf && bins[i]-s.shift > s.last {
-			leaves[i] = to
+	shift, room := ones*uint64(s.shift), ones*uint64(255-s.last)
+	for i := 0; i < len(leaves); i += 8 {
+		leaf, bin := binary.LittleEndian.Uint64(leaves[i:i+8]), binary.LittleEndian.Uint64(bins[i:i+8])
+		bin = ((bin | tops) - shift) ^ (tops &^ bin)
+		// A bin is past the last if adding the room carries out of its top bit.
+		right := (bin&room | (bin|room)&(bin&lows+room&lows)) >> 7
+		binary.LittleEndian.PutUint64(leaves[i:i+8], leaf^(right&equalBytes(leaf, s.leaf))*uint64(s.leaf^to))
+	}
+}
+
+func descendBy(route func(leaves, bins []uint8, s split, to uint8)) func([]uint8, [][tileRows]uint8, []split) {
+	return func(leaves []uint8, bins [][tileRows]uint8, splits []split) {
+		clear(leaves)
+		for i, s := range splits {
+			route(leaves, bins[s.feature][:], s, uint8(i+1))
 		}
 	}
 }
 
 func collect(rows *[blockRows]uint16, leaves []uint8, leaf uint8) int {
 	n := 0
-	for i, in := range leaves {
-		rows[n%blockRows] = uint16(i)
-		if in == leaf {
-			n++
+	for first := 0; first < len(leaves); first += 64 {
+		var in uint64
+		for i := 0; i < 64; i += 8 {
+			// The product gathers the eight bytes' low bits in its top byte.
+			in = in>>8 | equalBytes(binary.LittleEndian.Uint64(leaves[first+i:first+i+8]), leaf)*0x0102040810204080&(0xff<<56)
+		}
+		for ; in != 0; n, in = n+1, in&(in-1) {
+			rows[n] = uint16(first + bits.TrailingZeros64(in))
 		}
 	}
 	return n

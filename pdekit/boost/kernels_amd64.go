@@ -12,10 +12,10 @@ import (
 
 func init() {
 	if archsimd.X86.AVX2() && archsimd.X86.FMA() {
-		supported = append(supported, &kernels{"AVX2", routeAVX2, collectAVX2, accumulateAVX, settleAVX, bestCutx4, addValues, logisticx4})
+		supported = append(supported, &kernels{"AVX2", routeAVX2, descendBy(routeAVX2), collectAVX2, accumulateAVX, settleAVX, bestCutx4, addValues, logisticx4})
 	}
 	if archsimd.X86.AVX512() {
-		set := kernels{"AVX-512", routeAVX512, collectAVX2, accumulateAVX, settleAVX, bestCutx8, addValuesAVX512, logisticx8}
+		set := kernels{"AVX-512", routeAVX512, descendAVX512, collectAVX2, accumulateAVX, settleAVX, bestCutx8, addValuesAVX512, logisticx8}
 		if archsimd.X86.AVX512VBMI2() {
 			set.collect = collectVBMI2
 		}
@@ -53,6 +53,11 @@ func routeAVX2(leaves, bins []uint8, s split, to uint8) {
 	}
 	archsimd.ClearAVXUpperBits()
 }
+
+// descendAVX512 is assembly so that the leaves of all 1024 rows stay in registers through the tree.
+//
+//go:noescape
+func descendAVX512(leaves []uint8, bins [][1024]uint8, splits []split)
 
 // counting is 0, 1, 2 and so on, and setBits[b] starts with the places of b's set bits.
 var counting, setBits = func() (counting [64]uint8, setBits [256][8]uint16) {

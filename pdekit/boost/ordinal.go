@@ -1,6 +1,7 @@
 package boost
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -30,10 +31,13 @@ func FitOrdinal(ctx context.Context, x [][]float64, y []int, classes int, s Sett
 		return nil, err
 	}
 	o := &Ordinal{t.reader(), make([]ensemble, classes-1)}
-	for k := range o.above {
-		if o.above[k], err = t.logOdds(ctx, func(row int) bool { return y[row] > k }); err != nil {
-			return nil, err
-		}
+	// Cores that one booster has no use for fit the others.
+	failures := make([]error, len(o.above))
+	share(t.Workers/t.treeWorkers(), len(o.above), func(_, k int) {
+		o.above[k], failures[k] = t.logOdds(ctx, func(row int) bool { return y[row] > k })
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
 	}
 	return o, nil
 }

@@ -65,10 +65,7 @@ func (t *tile) sum(e ensemble) []float64 {
 		score[i] = e.base
 	}
 	for _, tree := range e.trees {
-		clear(leafOf)
-		for i, s := range tree.splits {
-			active.route(leafOf, t.bins[s.feature][:n], s, uint8(i+1))
-		}
+		active.descend(leafOf, t.bins, tree.splits)
 		active.addValues(score, leafOf, tree.values)
 	}
 	return score[:t.end-t.first]

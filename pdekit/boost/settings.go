@@ -19,10 +19,11 @@ const (
 )
 
 // The limits of a fit. A leaf's number and a bin's are each one byte, and one bin is kept for missing values.
+// More rows would leave too few bits for each one's second derivative.
 const (
 	MaxLeaves = 256
 	MaxBins   = 255
-	MaxRows   = 1 << 25
+	MaxRows   = 16_000_000
 )
 
 // Settings are the choices of a fit. A zero field takes the paper's value.

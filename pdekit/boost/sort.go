@@ -2,14 +2,14 @@ package boost
 
 import "math"
 
-// radixSort sorts values that are not NaN, a byte at a time from the lowest. On a column it is several times as fast
-// as slices.Sort, which would take a tenth of a fit.
+// key is an integer in the order of v, which is not NaN. A negative value has all its bits flipped, and any other its sign.
+func key(v float64) uint64 {
+	bits := math.Float64bits(v + 0) // The sum turns −0 into 0.
+	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
+}
+
+// radixSort sorts values that are not NaN, a byte at a time from the lowest, several times as fast as slices.Sort.
 func radixSort(values []float64) {
-	// key's order as an integer is the value's: a negative value has all its bits flipped, and any other its sign.
-	key := func(v float64) uint64 {
-		bits := math.Float64bits(v)
-		return bits ^ (uint64(int64(bits)>>63) | 1<<63)
-	}
 	var starts [8][256]int
 	for _, v := range values {
 		for digit, k := 0, key(v); digit < 8; digit, k = digit+1, k>>8 {

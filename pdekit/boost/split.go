@@ -1,7 +1,5 @@
 package boost
 
-import "sort"
-
 // split divides a leaf. Rows with bin − shift ≤ last stay in it, and the others go right, to the tree's next new leaf.
 // A shift of 1 wraps the missing values' bin round to 255, which sends them right.
 type split struct {
@@ -58,11 +56,13 @@ func (c *candidates) gain(left sums) float64 {
 // If the node has no missing values, any met later go with the larger side.
 func (c *candidates) best(running []sums, minLeaf int) (best choice) {
 	rows, missing := c.rows(c.total), running[0]
+	if rows/2 < minLeaf {
+		return best
+	}
 	try := func(shift uint8, without sums) {
 		c.without = without
 		lefts, absent := running[shift:], c.rows(without)
-		first := sort.Search(len(lefts), func(i int) bool { return c.rows(lefts[i])-absent >= minLeaf })
-		end := sort.Search(len(lefts), func(i int) bool { return rows-c.rows(lefts[i])+absent < minLeaf })
+		first, end := c.reaching(lefts, absent+minLeaf), c.reaching(lefts, absent+rows-minLeaf+1)
 		if first >= end {
 			return
 		}
@@ -77,6 +77,15 @@ func (c *candidates) best(running []sums, minLeaf int) (best choice) {
 		best.shift, best.last = 1, best.last-1
 	}
 	return best
+}
+
+// reaching returns the index of the first running total of at least so many rows, by a search with no branch to mispredict.
+func (p packing) reaching(running []sums, rows int) int {
+	first := 0
+	for n := len(running) + 1; n > 1; n -= n / 2 {
+		first += n / 2 & ((p.rows(running[first+n/2-1]) - rows) >> 63)
+	}
+	return first
 }
 
 // children returns the two sides of a split. Under a sign, the midpoint of their values bounds all that grows from them.

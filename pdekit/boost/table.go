@@ -28,27 +28,23 @@ func newTable(ctx context.Context, x [][]float64, rows int, s Settings) (*table,
 	t := &table{Settings: s, rows: rows, cuts: make([]cuts, len(x)), columns: make([][]uint8, len(x))}
 	share(s.Workers, len(x), func(_, f int) {
 		if ctx.Err() == nil {
-			t.cuts[f], t.columns[f] = newCuts(x[f], s.Bins), make([]uint8, padded(rows))
+			t.cuts[f], t.columns[f] = newCuts(thresholds(x[f], s.Bins)), make([]uint8, padded(rows))
 			t.cuts[f].bin(t.columns[f], x[f])
 		}
 	})
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	t.layRows()
-	return t, nil
-}
-
-func (t *table) layRows() {
-	stride := len(t.columns)
-	t.byRow = make([]uint8, padded(t.rows)*stride)
-	t.eachBlock(t.Workers, func(_, first, end int) {
+	t.byRow = make([]uint8, padded(rows)*len(x))
+	t.eachBlock(s.Workers, func(_, first, end int) {
 		for f, column := range t.columns {
-			for row := first; row < end; row++ {
-				t.byRow[row*stride+f] = column[row]
+			to := t.byRow[first*len(x)+f:]
+			for i, bin := range column[first:end] {
+				to[i*len(x)] = bin
 			}
 		}
 	})
+	return t, nil
 }
 
 // eachBlock shares the rows, padding included, among the workers.

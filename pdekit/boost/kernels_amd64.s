@@ -73,3 +73,46 @@ next:
 	CMPQ SI, CX
 	JB   row
 	RET
+
+// STEP takes the 64 rows whose leaves are in the register z through one split.
+#define STEP(i, z) \
+	VPADDB   (64*i)(AX), Z17, Z20; \
+	VPCMPUB  $6, Z18, Z20, K1; \
+	VPCMPEQB Z16, z, K1, K2; \
+	VMOVDQU8 Z19, K2, z
+
+#define CLEAR(i, z) VPXORD z, z, z
+#define STORE(i, z) VMOVDQU8 z, (64*i)(DI)
+
+#define WHOLE_TILE(do) \
+	do(0, Z0); do(1, Z1); do(2, Z2); do(3, Z3); do(4, Z4); do(5, Z5); do(6, Z6); do(7, Z7); \
+	do(8, Z8); do(9, Z9); do(10, Z10); do(11, Z11); do(12, Z12); do(13, Z13); do(14, Z14); do(15, Z15)
+
+// func descendAVX512(leaves []uint8, bins [][1024]uint8, splits []split)
+TEXT ·descendAVX512(SB), NOSPLIT, $0-72
+	MOVQ leaves_base+0(FP), DI
+	MOVQ bins_base+24(FP), R8
+	MOVQ splits_base+48(FP), SI
+	MOVQ splits_len+56(FP), CX
+	XORL DX, DX
+	WHOLE_TILE(CLEAR)
+
+split:
+	MOVL         split_feature(SI), AX
+	IMULQ        $const_tileRows, AX
+	ADDQ         R8, AX
+	MOVBLZX      split_shift(SI), BX
+	NEGL         BX
+	INCQ         DX
+	VPBROADCASTB split_leaf(SI), Z16
+	VPBROADCASTB BX, Z17
+	VPBROADCASTB split_last(SI), Z18
+	VPBROADCASTB DX, Z19
+	WHOLE_TILE(STEP)
+	ADDQ         $split__size, SI
+	CMPQ         DX, CX
+	JB           split
+
+	WHOLE_TILE(STORE)
+	VZEROUPPER
+	RET
