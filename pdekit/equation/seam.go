@@ -11,6 +11,9 @@ import (
 
 // seams tells of each coordinate in which the right side is not periodic, as sin(x) is not on a period of 22.
 func (e Equation) seams(grid field.Grid) []string {
+	if !e.Positioned() {
+		return nil
+	}
 	const samples = 102
 	across := func(g field.Grid) []float64 {
 		return floats.Span(make([]float64, samples), g.Origin, g.Origin+g.Period)

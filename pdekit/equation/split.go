@@ -189,6 +189,8 @@ func times(a, b *node) *node {
 		return b
 	case b == one:
 		return a
+	case a.kind == number && b.kind == number:
+		return constant(a.value * b.value)
 	}
 	return binary(product, a, b)
 }

@@ -111,7 +111,7 @@ func (p picture) String() string { return p.what }
 
 // scaledHeight is about the height of a panel of this width that draws the picture to scale.
 func (p picture) scaledHeight(width vg.Length) vg.Length {
-	const beside, aboveAndBelow = 84, 52 // what the axes, the bar and the title take
+	const beside, aboveAndBelow = 84, 63 // what the axes, the bar and the title take
 	return aboveAndBelow + (width-beside)*vg.Length(min(max(p.aspect, 0.4), 1.5))
 }
 

@@ -13,7 +13,7 @@ const (
 	// A search gives up past searchSteps steps, or searchWork steps times points, but never before its fourth halving.
 	searchSteps = 1 << 20
 	searchWork  = 1 << 30
-	// scoutSteps is where one batch goes on ahead of the rest, so that a hopeless search ends sooner.
+	// From scoutSteps, or sooner on a grid with a lower limit, one batch goes on ahead, so that a hopeless search ends early.
 	scoutSteps = 1 << 15
 	// An instability overflows within some dozens of steps, or at a time that moves with the step. A blow-up that takes
 	// singularSteps, and stays put when the step is halved, belongs to the solution.
@@ -43,7 +43,7 @@ func (p *problem) converge(ctx context.Context, trajectories []int, legs schedul
 
 // refine carries on from attempts on the given schedule.
 func (s search) refine(ctx context.Context, coarse []attempt, legs schedule) (float64, error) {
-	if legs.steps() >= scoutSteps && len(coarse) > batch.MaxWidth {
+	if legs.steps() >= min(scoutSteps, s.limit/32) && len(coarse) > batch.MaxWidth {
 		scout, err := s.halve(ctx, coarse[:batch.MaxWidth], legs)
 		if err != nil {
 			return 0, err
