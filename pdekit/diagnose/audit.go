@@ -128,6 +128,8 @@ func Audit(ctx context.Context, eq equation.Equation, t field.Trajectories) (Fin
 	f.Coefficients, f.Misfit, f.FittedMisfit = fit.coefficients, fit.before, fit.after
 	// A closure term that is small beside both the miss and the nonlinear terms is that of a wrong equation.
 	closes := f.Closure > closureTolerance && (closure > closureTolerance*nonlinear || f.Closure > f.leastResidual()/4)
+	// If the solver follows the data, the grid is to blame only for what it explains.
+	closes = closes && !(f.SolverResidual <= Tolerance && f.Closure < f.Residual/2)
 	switch {
 	case f.Residual <= Tolerance && !fit.decisive():
 		f.Verdict = Valid

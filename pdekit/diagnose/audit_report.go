@@ -13,7 +13,7 @@ import (
 
 var headlines = map[Verdict]string{
 	Valid:         "the data obeys the equation on this grid and at this step",
-	UnderResolved: "the grid misses energy that the equation needs, so no residual on it is valid",
+	UnderResolved: "the grid misses energy that the equation needs",
 	CoarseStep:    "the equation fits, but the snapshots are too far apart for Crank–Nicolson",
 	Mismatch:      "the data does not obey this equation",
 }
@@ -43,6 +43,9 @@ func (f Findings) Summary() string {
 		say("Use the solver-consistent residual.")
 	case UnderResolved:
 		say("The closure term is about %.2g of u_t. Use data on a finer grid.", f.Closure)
+		if f.SolverResidual <= Tolerance {
+			say("The solver follows the data all the same, so the data seems to come from a solver that dropped the same waves.")
+		}
 	case Mismatch:
 		lines = append(lines, f.explainMismatch()...)
 	}

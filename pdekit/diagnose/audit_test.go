@@ -364,3 +364,21 @@ func ExampleAudit() {
 	fmt.Printf("%s: c = %.3f\n", findings.Verdict, findings.Coefficients[0].Fitted)
 	// Output: mismatch: c = 2.000
 }
+
+func TestAuditInTwoDimensions(t *testing.T) {
+	eq := equation.MustParse("u_t = -u*u_x - 0.5*u_y + nu*(u_xx + u_yy)").With("nu", 0.03)
+	grid := field.Grid{N: 64, Period: 2 * math.Pi, Y: field.Axis{N: 48, Period: 5}}
+	data := solved(t, eq, grid, 0.2, 0.01).Select(0, 1)
+	f := audit(t, "resolved", eq, data, diagnose.Valid)
+	if _, err := f.Figure().SVG(); err != nil {
+		t.Error(err)
+	}
+	audit(t, "a long step", eq, solved(t, eq, grid, 0.2, 0.5).Select(0, 1), diagnose.CoarseStep)
+	wantFitted(t, audit(t, "a wrong coefficient", eq.With("nu", 0.05), data, diagnose.Mismatch), "nu", 0.03, 0.01)
+	if f := audit(t, "noise", eq, noisy(data, 0.02), diagnose.Mismatch); math.Abs(f.Noise/0.02-1) > 0.1 {
+		t.Errorf("the noise is %g, want 0.02", f.Noise)
+	}
+	for _, coarse := range []field.Grid{field.Torus(12, 12), field.Torus(64, 10), field.Torus(10, 48)} {
+		audit(t, "truncated to "+coarse.Size(), eq, data.Map(func(u field.Field) field.Field { return u.Truncate(coarse) }), diagnose.UnderResolved)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/solve"
+	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
 // Trained is a model with the weights that a job left it.
@@ -40,19 +44,197 @@ func (p *program) buildStep(g *graph.Graph) []*graph.Node {
 	return p.buildPredict(1, p.predictBatch())(g)
 }
 
-// Step predicts the next snapshot after each state. Both are in the data's units, on the training grid.
-// A model sees only the state, so it ignores the coefficients.
-func (t Trained) Step(ctx context.Context, states []field.Field, _ map[string][]float64) ([]field.Field, error) {
-	p := t.program
-	if p == nil || len(t.Weights) != p.layout.Size {
-		return nil, errors.New("this model has not been trained: check the error that came with it")
+// Predictor is a trained model with all that it needs to predict, and none of the data that it learnt from.
+// [Trained.Predictor] and [Load] make one.
+type Predictor struct {
+	program *program
+	weights []float32
+}
+
+var errUntrained = errors.New("this model has not been trained: check the error that came with it")
+
+func newPredictor(b backend.Backend, model surrogate.Model, grid field.Grid, units objective.Units, weights []float32) (Predictor, error) {
+	layout, err := surrogate.Trace(b, model, 1, grid.Dims()...)
+	if err != nil {
+		return Predictor{}, err
 	}
+	p := &program{backend: b, data: &Data{grid: grid, units: units}, layout: layout}
+	p.predict, err = b.Digest(p.buildStep)
+	return Predictor{p, weights}, err
+}
+
+// Predictor returns the model on its training grid.
+func (t Trained) Predictor() Predictor {
+	if t.program == nil || len(t.Weights) != t.program.layout.Size {
+		return Predictor{}
+	}
+	return Predictor{t.program, t.Weights}
+}
+
+// Step is [Predictor.Step].
+func (t Trained) Step(ctx context.Context, states []field.Field, coefs map[string][]float64) ([]field.Field, error) {
+	return t.Predictor().Step(ctx, states, coefs)
+}
+
+// Grid returns the grid that the model is on.
+func (m Predictor) Grid() field.Grid { return m.program.data.grid }
+
+// Interval returns the time that one step takes, in the data's unit.
+func (m Predictor) Interval() float64 { return m.program.data.units.Interval }
+
+// Notes say where the model departs, on its grid, from what was asked for.
+func (m Predictor) Notes() []string { return m.program.layout.Notes }
+
+func (m Predictor) String() string {
+	if m.program == nil {
+		return errUntrained.Error()
+	}
+	name := "A model of your own"
+	if f, ok := m.program.layout.Model().(surrogate.FNO); ok {
+		name = fmt.Sprintf("An FNO of width %d, %d modes and depth %d", f.Width, f.Modes, f.Depth)
+	}
+	return fmt.Sprintf("%s, with %d weights, that takes steps of %.6g on %s points.", name, len(m.weights), m.Interval(), m.Grid().Size())
+}
+
+// On returns the same model on another grid of the same domain.
+// It refuses a model that is tied to its own grid, as one that convolves neighbouring points is.
+func (m Predictor) On(ctx context.Context, grid field.Grid) (Predictor, error) {
+	if m.program == nil {
+		return m, errUntrained
+	}
+	if err := grid.Validate(); err != nil {
+		return Predictor{}, err
+	}
+	own := m.Grid()
+	same := func(a, b float64) bool { return math.Abs(a-b) <= 1e-4*a }
+	switch {
+	case own.Planar() != grid.Planar():
+		return Predictor{}, fmt.Errorf("the model was trained on %s points, and the states have %s: give states with as many dimensions", own.Size(), grid.Size())
+	case !same(own.Period, grid.Period) || !same(own.Y.Period, grid.Y.Period):
+		return Predictor{}, fmt.Errorf("the model learnt a period of %s, and the states have %s: give states on the same domain, or train a model on theirs", periods(own), periods(grid))
+	case slices.Equal(own.Dims(), grid.Dims()):
+		return m, nil
+	}
+	if _, isFNO := m.program.layout.Model().(surrogate.FNO); !isFNO {
+		if err := m.checkGridFree(ctx); err != nil {
+			return Predictor{}, err
+		}
+	}
+	return m.retraced(grid)
+}
+
+func periods(g field.Grid) string {
+	if g.Planar() {
+		return fmt.Sprintf("%.8g × %.8g", g.Period, g.Y.Period)
+	}
+	return fmt.Sprintf("%.8g", g.Period)
+}
+
+func (m Predictor) retraced(grid field.Grid) (Predictor, error) {
+	p := m.program
+	other, err := newPredictor(p.backend, p.layout.Model(), grid, p.data.units, m.weights)
+	if err == nil {
+		err = sameParameters(parametersOf(p.layout), parametersOf(other.program.layout))
+	}
+	if err != nil {
+		return Predictor{}, fmt.Errorf("the model cannot leave its grid of %s points for one of %s (%w): resample the states", m.Grid().Size(), grid.Size(), err)
+	}
+	return other, nil
+}
+
+// checkGridFree returns an error unless the model changes a smooth state in nearly the same way on twice the points.
+func (m Predictor) checkGridFree(ctx context.Context) error {
+	fine := m.Grid()
+	fine.N, fine.Y.N = 2*fine.N, 2*fine.Y.N
+	other, err := m.retraced(fine)
+	if err != nil {
+		return err
+	}
+	state := m.probeState()
+	want, err := m.change(ctx, state)
+	if err != nil {
+		return err
+	}
+	got, err := other.change(ctx, state.Resample(fine))
+	if err == nil && got.Resample(m.Grid()).Sub(want).Norm() > 0.1*want.Norm()+roundingOfState {
+		err = fmt.Errorf("the model's step depends on the spacing of its %s points, as a convolution's does, so it would be wrong on another grid: resample the states", m.Grid().Size())
+	}
+	return err
+}
+
+// roundingOfState bounds what float32 does to a state of size 1 on its way through a model, on any backend.
+const roundingOfState = 1e-5
+
+// probeState returns a smooth state in the model's units.
+func (m Predictor) probeState() field.Field {
+	state := solve.RandomFields(m.Grid(), 1, 3, 1, 0)[0]
+	for i, v := range state.Values {
+		state.Values[i] = float64(float32(v + 0.25))
+	}
+	return state
+}
+
+// change returns what one step adds to a state. Both are in the model's units.
+func (m Predictor) change(ctx context.Context, state field.Field) (field.Field, error) {
+	next, err := m.predict(ctx, []field.Field{state}, objective.Units{Deviation: 1})
+	if err != nil {
+		return field.Field{}, err
+	}
+	return next[0].Sub(state), nil
+}
+
+// Step predicts the next snapshot after each state. Both are in the data's units, and on any one grid that [Predictor.On]
+// accepts. A model sees only the state, so it ignores the coefficients.
+func (m Predictor) Step(ctx context.Context, states []field.Field, _ map[string][]float64) ([]field.Field, error) {
+	if m.program == nil {
+		return nil, errUntrained
+	}
+	if len(states) == 0 {
+		return nil, nil
+	}
+	on, err := m.On(ctx, states[0].Grid)
+	if err != nil {
+		return nil, err
+	}
+	return on.predict(ctx, states, on.program.data.units)
+}
+
+// Rollout takes some steps from each start, which is the state at the given time, and returns the starts and every step.
+func (m Predictor) Rollout(ctx context.Context, starts []field.Field, time float64, steps int) (field.Trajectories, error) {
+	if len(starts) == 0 || steps < 1 {
+		return field.Trajectories{}, fmt.Errorf("a rollout of %d steps from %d starts is empty: give at least one of each", steps, len(starts))
+	}
+	grid := starts[0].Grid
+	if size := float64(len(starts)) * (float64(steps) + 1) * float64(grid.Points()); size > solve.MaxValues {
+		return field.Trajectories{}, fmt.Errorf("the rollout would have %.3g values, and the limit is %d: take fewer steps or starts", size, solve.MaxValues)
+	}
+	on, err := m.On(ctx, grid)
+	if err != nil {
+		return field.Trajectories{}, err
+	}
+	out := field.NewTrajectories(grid, make([]float64, steps+1), len(starts))
+	for k := range out.Times {
+		out.Times[k] = time + float64(k)*m.Interval()
+		if k > 0 {
+			if starts, err = on.Step(ctx, starts, nil); err != nil {
+				return field.Trajectories{}, err
+			}
+		}
+		for i, state := range starts {
+			copy(out.At(i, k).Values, state.Values)
+		}
+	}
+	return out, nil
+}
+
+func (m Predictor) predict(ctx context.Context, states []field.Field, units objective.Units) ([]field.Field, error) {
+	p := m.program
 	r, err := p.borrow(p.predict, 1, 0, p.buildStep, p.buildStep)
 	if err != nil {
 		return nil, err
 	}
 	defer r.giveBack()
-	weights, n, units := []*tensors.Tensor{input(r, 0, t.Weights)}, p.data.grid.Points(), p.data.units
+	weights, n := []*tensors.Tensor{input(r, 0, m.weights)}, p.data.grid.Points()
 	defer release(weights)
 	scaled, next := make([]float32, p.predictBatch()*n), make([]field.Field, 0, len(states))
 	for batch := range slices.Chunk(states, p.predictBatch()) {
@@ -61,7 +243,7 @@ func (t Trained) Step(ctx context.Context, states []field.Field, _ map[string][]
 		}
 		for i, state := range batch {
 			if len(state.Values) != n {
-				return nil, fmt.Errorf("the model was trained on %d points, and a state has %d: resample the state", n, len(state.Values))
+				return nil, fmt.Errorf("a state has %d values on a grid of %d points: give states that are all on one grid", len(state.Values), n)
 			}
 			toModel(units, scaled[i*n:], state.Values)
 		}

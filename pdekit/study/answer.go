@@ -67,10 +67,13 @@ func open(ctx context.Context) (backend.Backend, store.Store, error) {
 func (p *plan) judge(ctx context.Context, s store.Store, task *progress.Task) (Result, error) {
 	validation, test := validator{newScorer(s, p.Data.Validation, p.units)}, newScorer(s, p.Data.Test, p.units)
 	first := p.contests[0][0].jobs[0]
-	r := Result{Data: p.Data.Name, Protocol: p.Protocol, Forecast: p.Data.Forecast, Notes: slices.Concat(p.Data.Notes, first.Notes())}
+	r := Result{Data: p.Data.Name, Protocol: p.Protocol, Audit: p.findings, Forecast: p.Data.Forecast, Notes: slices.Concat(p.Data.Notes, first.Notes())}
 	r.Training.Updates, r.Training.Batch, r.Training.Density = first.Settings.Updates, first.Settings.Batch, first.Settings.Density
 	for i, arm := range p.Arms {
-		r.Arms = append(r.Arms, ArmResult{Name: arm.Name, Configs: p.contests[i][0].configs, Runs: make([]Run, p.Seeds)})
+		r.Arms = append(r.Arms, ArmResult{Name: arm.Name, Configs: p.contests[i][0].configs, Runs: make([]Run, p.Seeds), Residual: arm.kind})
+		if gauge, ok := p.gauges[arm.Name]; ok {
+			r.Arms[i].Prior = &gauge
+		}
 	}
 	err := sweep.Each(ctx, len(p.Arms)*p.Seeds, func(ctx context.Context, i int) error {
 		c, run := p.contests[i/p.Seeds][i%p.Seeds], &r.Arms[i/p.Seeds].Runs[i%p.Seeds]
@@ -114,6 +117,10 @@ func (p *plan) addReferences(ctx context.Context, r *Result) error {
 		return nil
 	}
 	r.Notes = append(r.Notes, physics.equation.Warnings()...)
+	if r.Audit != nil && r.Audit.SolverFailure != nil {
+		r.SolverFailure = r.Audit.SolverFailure
+		return nil
+	}
 	ctx = progress.With(ctx, nil)
 	step, err := diagnose.Solver(ctx, *physics.equation, p.Data.Validation)
 	if err == nil {

@@ -25,6 +25,9 @@ type Arm struct {
 	Configs []Config
 	// equation is the one that a physics arm enforces.
 	equation *equation.Equation
+	kind     ResidualKind
+	// open lets the audit change the kind of residual, and prior marks an arm from [Prior].
+	open, prior bool
 }
 
 // Named returns the arm under another name.
@@ -43,20 +46,34 @@ func weighted(weights []float64) []Config {
 	return configs
 }
 
-// Residual is the physics arm: the equation's Crank–Nicolson residual at each weight λ, by default 0.01, 0.1 and 1.
-func Residual(eq equation.Equation, weights ...float64) Arm {
+func orStandard(weights []float64) []float64 {
 	if len(weights) == 0 {
-		weights = standardWeights
+		return standardWeights
 	}
-	return Arm{Name: PhysicsArm, Penalty: objective.CrankNicolson(eq), Configs: weighted(weights), equation: &eq}
+	return weights
+}
+
+// Residual is the physics arm: the equation's residual at each weight λ, by default 0.01, 0.1 and 1.
+// It is Crank–Nicolson's, unless a comparison's audit finds that only the solver-consistent one is valid.
+func Residual(eq equation.Equation, weights ...float64) Arm {
+	arm := CrankNicolsonResidual(eq, weights...)
+	arm.open = true
+	return arm
+}
+
+// CrankNicolsonResidual is [Residual] with that residual whatever the audit finds.
+func CrankNicolsonResidual(eq equation.Equation, weights ...float64) Arm {
+	return Arm{Name: PhysicsArm, Penalty: objective.CrankNicolson(eq), Configs: weighted(orStandard(weights)), equation: &eq, kind: CrankNicolson}
 }
 
 // SolverResidual is [Residual] with the solver-consistent residual, which stays valid when snapshots are far apart.
 func SolverResidual(eq equation.Equation, weights ...float64) Arm {
-	arm := Residual(eq, weights...)
-	arm.Penalty = objective.SolverConsistent(eq)
+	arm := CrankNicolsonResidual(eq, weights...)
+	arm.Penalty, arm.kind = objective.SolverConsistent(eq), SolverConsistent
 	return arm
 }
+
+func isPhysics(a Arm) bool { return a.Name == PhysicsArm }
 
 // Generic is the arm with no physics: data alone, weight decay of 1e-4 or 1e-3, or input noise of 1e-2.
 func Generic() Arm {

@@ -2,7 +2,8 @@
 //
 // Every arm trains the same model from the same initial weights, on the same observed points in the same order.
 // For each seed, validation data chooses each arm's configuration, and only the chosen run meets the test data.
-// The physics arm helps only if it beats both the generic arm and the rescaled control.
+// The physics arm, or a [Prior] of your own, helps only if it beats both the generic arm and the rescaled control.
+// Before any training, the equation is audited on the training split.
 package study
 
 import (
@@ -14,6 +15,7 @@ import (
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/surrogate"
@@ -32,6 +34,7 @@ type Protocol struct {
 	// Optimisers, if there are any, are settings that every arm tunes: each fills in what each configuration leaves zero.
 	Optimisers []Config
 	// DataUnits trains and scores in the data's own units, as the papers do. The result then depends on them.
+	// There is then no audit either, so the arms are exactly those that were given.
 	DataUnits bool
 }
 
@@ -72,6 +75,9 @@ type plan struct {
 	Question
 	units    objective.Units
 	contests [][]contest
+	// findings is nil if there was no audit, and gauges has an entry for each prior.
+	findings *diagnose.Findings
+	gauges   map[string]fit.Gauge
 }
 
 func (q Question) plan(ctx context.Context, b backend.Backend) (*plan, error) {
@@ -85,8 +91,11 @@ func (q Question) plan(ctx context.Context, b backend.Backend) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Question: q, units: data.Units()}
-	for i, arm := range q.Arms {
+	p := &plan{Question: q, units: data.Units(), gauges: map[string]fit.Gauge{}}
+	if err := p.audit(ctx); err != nil {
+		return nil, err
+	}
+	for i, arm := range p.Arms {
 		if slices.ContainsFunc(q.Arms[:i], func(other Arm) bool { return other.Name == arm.Name }) {
 			return nil, fmt.Errorf("two arms are named %q: drop one, or give it another Name", arm.Name)
 		}
@@ -97,25 +106,52 @@ func (q Question) plan(ctx context.Context, b backend.Backend) (*plan, error) {
 		if arm.Penalty != nil && slices.ContainsFunc(configs, func(c Config) bool { return cmp.Or(c.Weight, q.Training.Weight) == 0 }) {
 			return nil, fmt.Errorf("the arm %q has a weight of 0, which would train it without its penalty: give weights above 0", arm.Name)
 		}
-		var settings []fit.Settings
-		for seed := range q.Seeds {
-			for _, c := range configs {
-				s := c.Apply(q.Training)
-				s.Seed += uint64(seed)
-				settings = append(settings, s)
-			}
-		}
-		jobs, err := fit.Jobs(ctx, b, data, q.Model, arm.Penalty, settings...)
+		contests, err := p.contestsOf(ctx, b, data, arm, configs)
 		if err != nil {
 			return nil, err
-		}
-		var contests []contest
-		for ofSeed := range slices.Chunk(jobs, len(configs)) {
-			contests = append(contests, contest{configs, ofSeed})
 		}
 		p.contests = append(p.contests, contests)
 	}
 	return p, nil
+}
+
+// contestsOf returns an arm's contest for each seed.
+func (p *plan) contestsOf(ctx context.Context, b backend.Backend, data *fit.Data, arm Arm, configs []Config) ([]contest, error) {
+	// The configurations of a group share a penalty. A prior's penalty differs with its weight.
+	group := len(configs)
+	if arm.prior {
+		if arm.Penalty == nil || arm.Name == "" || slices.Contains(StandardArms, arm.Name) {
+			return nil, fmt.Errorf("the prior %q needs a penalty, and a name other than physics, generic and rescaled", arm.Name)
+		}
+		gauge, err := data.Gauge(b, arm.Penalty)
+		if err != nil {
+			return nil, fmt.Errorf("the prior %q: %w", arm.Name, err)
+		}
+		group, p.gauges[arm.Name] = 1, gauge
+	}
+	contests := slices.Repeat([]contest{{configs: configs}}, p.Seeds)
+	for some := range slices.Chunk(configs, group) {
+		var settings []fit.Settings
+		for seed := range p.Seeds {
+			for _, c := range some {
+				s := c.Apply(p.Training)
+				s.Seed += uint64(seed)
+				settings = append(settings, s)
+			}
+		}
+		penalty := arm.Penalty
+		if arm.prior {
+			penalty = onControl(penalty, p.gauges[arm.Name], settings[0].Weight)
+		}
+		jobs, err := fit.Jobs(ctx, b, data, p.Model, penalty, settings...)
+		if err != nil {
+			return nil, err
+		}
+		for seed := range contests {
+			contests[seed].jobs = append(contests[seed].jobs, jobs[seed*group:][:group]...)
+		}
+	}
+	return contests, nil
 }
 
 // prepare checks that the splits belong together, and readies the training split.
@@ -153,7 +189,7 @@ func (q Question) configs(arm Arm) []Config {
 }
 
 func (q Question) physics() (Arm, bool) {
-	i := slices.IndexFunc(q.Arms, func(a Arm) bool { return a.Name == PhysicsArm })
+	i := slices.IndexFunc(q.Arms, isPhysics)
 	if i < 0 {
 		return Arm{}, false
 	}

@@ -31,8 +31,12 @@ func FormatError(e float64) string {
 
 // Label says what produced the result.
 func (r Result) Label() string {
-	return fmt.Sprintf("Scale %s: seeds %d, updates %d, batch %d, points observed %.3g%%.",
-		cmp.Or(r.Scale, "custom"), r.Seeds, r.Training.Updates, r.Training.Batch, 100*r.Training.Density)
+	noise := ""
+	if r.Training.LabelNoise > 0 {
+		noise = fmt.Sprintf(", label noise %g", r.Training.LabelNoise)
+	}
+	return fmt.Sprintf("Scale %s: seeds %d, updates %d, batch %d, points observed %.3g%%%s.",
+		cmp.Or(r.Scale, "custom"), r.Seeds, r.Training.Updates, r.Training.Batch, 100*r.Training.Density, noise)
 }
 
 // Table lists the arms and the references.
@@ -64,22 +68,26 @@ func (r Result) Table() table.Table {
 
 // Figure draws each arm's errors, seed by seed, beside the ratios and their intervals.
 func (r Result) Figure() figure.Figure {
-	var errors, ratios []figure.Dot
+	var errors []figure.Dot
 	for _, arm := range r.Arms {
 		errors = append(errors, figure.Dot{Name: arm.Name, Interval: stats.Interval{Value: arm.OneStep()}, Samples: arm.Errors()})
 	}
-	for _, name := range r.Baselines() {
-		ratio := r.Ratio(name)
-		if math.IsNaN(ratio.Low) {
-			ratio.Low, ratio.High = 0, 0
-		}
-		ratios = append(ratios, figure.Dot{Name: name, Interval: ratio})
-	}
 	panels := []figure.Figure{figure.Dots(figure.Axes{Title: "Test error", X: "one-step relative L2 error", LogX: true}, errors...)}
-	if ratios != nil {
-		panels = append(panels, figure.Dots(figure.Axes{Title: "Advantage of physics", X: "error ÷ the physics arm's error", LogX: true, Parity: true}, ratios...))
+	for _, subject := range r.Subjects() {
+		var ratios []figure.Dot
+		for _, name := range r.Baselines() {
+			ratio := r.RatioTo(name, subject)
+			if math.IsNaN(ratio.Low) {
+				ratio.Low, ratio.High = 0, 0
+			}
+			ratios = append(ratios, figure.Dot{Name: name, Interval: ratio})
+		}
+		if ratios != nil {
+			axes := figure.Axes{Title: "Advantage of " + subject, X: fmt.Sprintf("error ÷ the %s arm's error", subject), LogX: true, Parity: true}
+			panels = append(panels, figure.Dots(axes, ratios...))
+		}
 	}
-	return figure.Row(panels...).Captioned(r.Label() + " Small dots are seeds. Bars are 95% paired t intervals, which cover the randomness of training and not that of the data.")
+	return figure.Grid(min(len(panels), 2), panels...).Captioned(r.Label() + " Small dots are seeds. Bars are 95% paired t intervals, which cover the randomness of training and not that of the data.")
 }
 
 func (r Result) footnotes() Text {

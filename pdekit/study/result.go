@@ -1,6 +1,8 @@
 package study
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -19,6 +21,8 @@ type Result struct {
 	// Data is the name of the data.
 	Data string
 	Protocol
+	// Audit is what the audit found on the training split. It is nil with no physics arm, or with DataUnits.
+	Audit      *diagnose.Findings
 	Arms       []ArmResult
 	References []Reference
 	// SolverFailure is why the solver is not among the references, if there is a physics arm and it is not.
@@ -35,6 +39,10 @@ type ArmResult struct {
 	// Configs are those that were tried.
 	Configs []Config
 	Runs    []Run
+	// Residual is the kind that an arm with an equation trained on.
+	Residual ResidualKind
+	// Prior is the gauge of an arm from [Prior], and nil for any other.
+	Prior *fit.Gauge
 }
 
 // Run is the run that validation data chose. Its errors are +Inf if every configuration diverged.
@@ -52,6 +60,34 @@ type Run struct {
 
 // Model loads the run's trained model.
 func (r Run) Model() (fit.Trained, error) { return sweep.Load(r.store, r.job) }
+
+// Winner is the run with the least validation error, of any arm and seed.
+type Winner struct {
+	Arm string
+	Run
+}
+
+func (w Winner) String() string {
+	return fmt.Sprintf("the %s arm's run with seed %d (%s)", w.Arm, w.Seed, w.Config)
+}
+
+// Winner returns the best run, as judged without the test split. Its Model can be saved.
+func (r Result) Winner() (Winner, error) {
+	best, least := Winner{}, math.Inf(1)
+	for _, arm := range r.Arms {
+		for _, run := range arm.Runs {
+			for _, e := range run.Validation {
+				if e < least {
+					best, least = Winner{arm.Name, run}, e
+				}
+			}
+		}
+	}
+	if math.IsInf(least, 1) {
+		return best, errors.New("there is no winner, because every run diverged")
+	}
+	return best, nil
+}
 
 // Reference is a way to take a step that needs no network.
 type Reference struct {
@@ -108,9 +144,28 @@ func (a ArmResult) Diverged() int {
 	return n
 }
 
-// Ratio returns an arm's one-step error over the physics arm's, so that above 1 favours physics.
-func (r Result) Ratio(arm string) stats.Interval {
-	return Ratio(r.Arm(arm).Errors(), r.Arm(PhysicsArm).Errors())
+// Subjects returns the names of the arms that get a verdict: the physics arm, if there is one, and then each [Prior].
+func (r Result) Subjects() []string {
+	var names []string
+	for _, arm := range r.Arms {
+		if arm.Name == PhysicsArm {
+			names = slices.Insert(names, 0, arm.Name)
+		} else if arm.Prior != nil {
+			names = append(names, arm.Name)
+		}
+	}
+	return names
+}
+
+// subject is the first of the subjects, or the physics arm if there are none.
+func (r Result) subject() string { return append(r.Subjects(), PhysicsArm)[0] }
+
+// Ratio returns an arm's one-step error over that of the first of the [Result.Subjects], so that above 1 favours the subject.
+func (r Result) Ratio(arm string) stats.Interval { return r.RatioTo(arm, r.subject()) }
+
+// RatioTo is [Result.Ratio] for any subject.
+func (r Result) RatioTo(arm, subject string) stats.Interval {
+	return Ratio(r.Arm(arm).Errors(), r.Arm(subject).Errors())
 }
 
 // Ratio returns the geometric mean over the seeds of theirs/ours, with its 95% paired t interval.
@@ -127,11 +182,11 @@ func Ratio(theirs, ours []float64) stats.Interval {
 	return interval
 }
 
-// Baselines returns the names of the arms that the physics arm is set against, which are none if it is missing.
+// Baselines returns the names of the arms that the subjects are set against, which are none if there is no subject.
 func (r Result) Baselines() []string {
 	var names []string
 	for _, arm := range r.Arms {
-		if arm.Name != PhysicsArm && r.Arm(PhysicsArm).Runs != nil {
+		if subjects := r.Subjects(); subjects != nil && !slices.Contains(subjects, arm.Name) {
 			names = append(names, arm.Name)
 		}
 	}

@@ -32,10 +32,14 @@ var (
 	protocol = study.Protocol{Seeds: 2, Training: fit.Settings{Updates: 60, Batch: 8, Rate: 0.01}}
 )
 
-func splits() datasets.Splits {
+func smallRecipe() datasets.Recipe {
 	r := datasets.Headline
-	r.Grid, r.Train, r.Validation, r.Test, r.Snapshots, r.Dt = field.Circle(24), 6, 2, 2, 6, 0.05
-	return must(datasets.Generate(context.Background(), burgers, r))
+	r.Grid, r.Train, r.Validation, r.Test, r.Snapshots, r.Dt = field.Circle(48), 6, 2, 2, 6, 0.05
+	return r
+}
+
+func splits() datasets.Splits {
+	return must(datasets.Generate(context.Background(), burgers, smallRecipe()))
 }
 
 // compare runs the standard comparison in an empty store.
@@ -114,7 +118,7 @@ func TestAWrongEquationHurts(t *testing.T) {
 	p := protocol
 	p.Seeds, p.Training.Updates = 3, 200
 	r := must(p.Compare(t.Context(), splits(), tiny, must(study.Arms(equation.MustParse("u_t = u*u_x - u")))...))
-	if r.Verdict() != study.Hurts || !strings.Contains(r.Summary(), "may not obey this equation") {
+	if r.Verdict() != study.Hurts || !strings.HasPrefix(r.Summary(), "The audit's verdict is mismatch") {
 		t.Errorf("got %s", r)
 	}
 }

@@ -5,64 +5,94 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/pdekit/lab/pdekit/diagnose"
 )
 
 // Verdict is the answer in a word or a few.
 type Verdict string
 
-// The verdicts. To beat an arm is to have a [Result.Ratio] whose whole interval is above 1.
+// The verdicts on the physics arm or a [Prior]. To beat an arm is to have a [Result.Ratio] whose whole interval is above 1.
 const (
-	// Helps: the physics arm beats both the generic arm and the rescaled control.
+	// Helps: it beats both the generic arm and the rescaled control.
 	Helps Verdict = "helps"
 	// NoBetterThanRescaling: it beats the generic arm and not the rescaled control.
 	NoBetterThanRescaling Verdict = "no better than rescaling"
-	// Hurts: it does not beat the generic arm, and one of the two beats it.
+	// Hurts: it does not beat the generic arm, and one of the two beats it. A prior is an addition to the
+	// control, so it hurts whenever the control beats it.
 	Hurts Verdict = "hurts"
 	// Inconclusive: the intervals show none of those.
 	Inconclusive Verdict = "inconclusive"
 	// Diverged: one of the three has no finite run for some seed.
 	Diverged Verdict = "diverged"
-	// Incomplete: one of the three standard arms is missing.
+	// Incomplete: one of the three is missing.
 	Incomplete Verdict = "incomplete"
 )
 
-var meanings = map[Verdict]string{
-	Helps:                 "The residual helps: it beats both the generic arm and the rescaled control.",
-	NoBetterThanRescaling: "The residual beats the generic arm but not the rescaled control, so its gain cannot be credited to the equation.",
-	Hurts:                 "The residual hurts: training without the equation does better.",
-	Inconclusive:          "The comparison is inconclusive: the intervals do not show that the residual helps or hurts. More seeds narrow them.",
-	Diverged:              "There is no verdict, because every configuration of an arm diverged for some seed. Check that the equation is defined for all values of u, and that the learning rate is not too high.",
-	Incomplete:            "There is no verdict, because one needs the physics, generic and rescaled arms.",
+// meaning puts a subject's verdict in plain words.
+func (r Result) meaning(subject string) string {
+	it, source := "the residual", "the equation"
+	if subject != PhysicsArm {
+		it, source = fmt.Sprintf("the prior %q", subject), "the prior"
+	}
+	start := "T" + it[1:]
+	return map[Verdict]string{
+		Helps:                 start + " helps: it beats both the generic arm and the rescaled control.",
+		NoBetterThanRescaling: start + " beats the generic arm but not the rescaled control, so its gain cannot be credited to " + source + ".",
+		Hurts:                 start + " hurts: training without " + source + " does better.",
+		Inconclusive:          "The comparison is inconclusive: the intervals do not show that " + it + " helps or hurts. More seeds narrow them.",
+		Diverged:              "There is no verdict on " + it + ", because every configuration of an arm diverged for some seed. Check that " + source + " is defined for all values of u, and that the learning rate is not too high.",
+		Incomplete:            "There is no verdict, because one needs the " + subject + ", generic and rescaled arms.",
+	}[r.VerdictOn(subject)]
 }
 
-// Verdict judges the physics arm by its one-step error, against the generic and rescaled arms. Any others only get a ratio.
-func (r Result) Verdict() Verdict {
-	beats := func(arm string) bool { return r.Ratio(arm).Low > 1 }
+// Verdict is [Result.VerdictOn] the first of the [Result.Subjects].
+func (r Result) Verdict() Verdict { return r.VerdictOn(r.subject()) }
+
+// VerdictOn judges an arm by its one-step error, against the generic and rescaled arms. Any others only get a ratio.
+func (r Result) VerdictOn(subject string) Verdict {
+	arms := []string{subject, GenericArm, RescaledArm}
+	generic, rescaled := r.RatioTo(GenericArm, subject), r.RatioTo(RescaledArm, subject)
 	switch {
-	case slices.ContainsFunc(StandardArms, func(arm string) bool { return r.Arm(arm).Runs == nil }):
+	case slices.ContainsFunc(arms, func(arm string) bool { return r.Arm(arm).Runs == nil }):
 		return Incomplete
-	case slices.ContainsFunc(StandardArms, func(arm string) bool { return math.IsInf(r.Arm(arm).OneStep(), 1) }):
+	case slices.ContainsFunc(arms, func(arm string) bool { return math.IsInf(r.Arm(arm).OneStep(), 1) }):
 		return Diverged
-	case beats(GenericArm) && beats(RescaledArm):
+	case generic.Low > 1 && rescaled.Low > 1:
 		return Helps
-	case beats(GenericArm):
+	case r.Arm(subject).Prior != nil && rescaled.High < 1:
+		return Hurts
+	case generic.Low > 1:
 		return NoBetterThanRescaling
-	case r.Ratio(GenericArm).High < 1 || r.Ratio(RescaledArm).High < 1:
+	case generic.High < 1 || rescaled.High < 1:
 		return Hurts
 	}
 	return Inconclusive
 }
 
-// Summary gives the verdict in plain words, with the evidence and whatever limits it. Each sentence has a line.
+// Summary gives what the audit found and then each verdict in plain words, with the evidence and whatever limits it.
+// Each sentence has a line.
 func (r Result) Summary() string {
-	lines := []string{meanings[r.Verdict()]}
+	lines := r.doubts()
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	for _, name := range r.Baselines() {
-		if ratio := r.Ratio(name); !math.IsNaN(ratio.Low) {
-			say("The %s arm's error is %.2f times the physics arm's (95%% interval %.2f to %.2f).", name, ratio.Value, ratio.Low, ratio.High)
-		} else if !math.IsNaN(ratio.Value) {
-			say("The %s arm's error is %.2f times the physics arm's, and one seed gives no interval.", name, ratio.Value)
+	if r.Subjects() == nil {
+		say("%s", r.meaning(PhysicsArm))
+	}
+	for _, subject := range r.Subjects() {
+		if prior := r.Arm(subject).Prior; prior != nil {
+			say("%s", obedience(subject, *prior))
 		}
+		say("%s", r.meaning(subject))
+		for _, name := range r.Baselines() {
+			if ratio := r.RatioTo(name, subject); !math.IsNaN(ratio.Low) {
+				say("The %s arm's error is %.2f times the %s arm's (95%% interval %.2f to %.2f).", name, ratio.Value, subject, ratio.Low, ratio.High)
+			} else if !math.IsNaN(ratio.Value) {
+				say("The %s arm's error is %.2f times the %s arm's, and one seed gives no interval.", name, ratio.Value, subject)
+			}
+		}
+	}
+	if r.Audit != nil && r.Audit.SolverResidual <= diagnose.Tolerance && r.Arm(PhysicsArm).Residual == SolverConsistent && r.Training.Density == 1 && r.Training.LabelNoise == 0 {
+		say("With every label observed and exact, the solver's step is nearly the label, and so this residual is nearly the control. Lower the density or add label noise to see what the equation adds.")
 	}
 	best := math.Inf(1)
 	for _, arm := range r.Arms {
@@ -70,17 +100,10 @@ func (r Result) Summary() string {
 			say("In the %s arm, %d of %d runs diverged.", arm.Name, arm.Diverged(), len(arm.Runs)*len(arm.Configs))
 		}
 	}
-	reference := map[string]float64{}
 	for _, ref := range r.References {
-		if reference[ref.Name] = ref.OneStep; ref.Name != Solver && ref.OneStep <= best {
+		if ref.Name != Solver && ref.OneStep <= best {
 			say("No arm does better than the reference %q.", ref.Name)
 		}
-	}
-	if r.SolverFailure != nil {
-		lines = slices.Insert(lines, 0, fmt.Sprintf("Check the equation first. Its solver cannot follow this data: %v", r.SolverFailure))
-	} else if missed := reference[Solver] / reference[DoingNothing]; missed > 0.05 {
-		lines = slices.Insert(lines, 0, fmt.Sprintf(
-			"Check the equation first. Its own solver has %.2f times the error of doing nothing, so the data may be noisy, not periodic or too coarse, or may not obey this equation.", missed))
 	}
 	if r.Forecast {
 		say("This is a forecast of one trajectory: it says nothing of other initial conditions.")
@@ -89,4 +112,23 @@ func (r Result) Summary() string {
 		say("Smoke scale only shows that the study runs. Draw no conclusion from it.")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// doubts returns what is known of whether the data obeys the equation: from the audit, or else from the solver's score.
+func (r Result) doubts() []string {
+	if r.Audit != nil {
+		return []string{r.Audit.Summary(), fmt.Sprintf("The physics arm trains on the %s residual.", r.Arm(PhysicsArm).Residual)}
+	}
+	if r.SolverFailure != nil {
+		return []string{fmt.Sprintf("Check the equation first. Its solver cannot follow this data: %v", r.SolverFailure)}
+	}
+	reference := map[string]float64{}
+	for _, ref := range r.References {
+		reference[ref.Name] = ref.OneStep
+	}
+	if missed := reference[Solver] / reference[DoingNothing]; missed > 0.05 {
+		return []string{fmt.Sprintf(
+			"Check the equation first. Its own solver has %.2f times the error of doing nothing, so the data may be noisy, not periodic or too coarse, or may not obey this equation.", missed)}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +18,7 @@ func init() { register(newCompareCommand) }
 func newCompareCommand() *cobra.Command {
 	var problem problemFlags
 	var flags studyFlags
-	var test string
+	var test, save string
 	cmd := &cobra.Command{
 		Use:     "compare FILE --equation E",
 		Short:   "Say whether the equation's residual helps an FNO on your data",
@@ -33,6 +34,11 @@ func newCompareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if save != "" {
+				if err := checkOutput("--save", save, args[0], test); err != nil {
+					return err
+				}
+			}
 			data, err := problem.splits(ctx, args[0], test)
 			if err != nil {
 				return err
@@ -44,6 +50,7 @@ func newCompareCommand() *cobra.Command {
 			err = flags.apply(map[string]setter{
 				"seeds": one(&protocol.Seeds, parseCount), "width": one(&model.Width, parseCount), "arms": several(&names, parseArm),
 				"density": one(&protocol.Training.Density, parseShare), "updates": one(&updates, parseCount), "epochs": one(&epochs, parseCount),
+				"noise": one(&protocol.Training.LabelNoise, parseDeviation),
 			})
 			if err != nil {
 				return err
@@ -62,13 +69,43 @@ func newCompareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emit(cmd, newComparison(result), fmt.Sprintf("%s\nModel: an FNO of width %d.", result, model.Width))
+			out, text := newComparison(result), fmt.Sprintf("%s\nModel: an FNO of width %d.", result, model.Width)
+			if save != "" {
+				winner, err := saveWinner(ctx, result, save)
+				if err != nil {
+					return err
+				}
+				out.Saved = &savedJSON{save, winner.Arm, winner.Seed, number(winner.OneStep)}
+				text += fmt.Sprintf("\nSaved %s to %s: it has the least validation error.", winner, save)
+			}
+			return emit(cmd, out, text)
 		},
 	}
 	problem.add(cmd)
-	flags.add(cmd, "seeds, width, density, updates, epochs and arms")
+	flags.add(cmd, "seeds, width, density, noise, updates, epochs and arms")
 	cmd.Flags().StringVar(&test, "test", "", "a `FILE` of test trajectories, in place of a part of the first file")
+	cmd.Flags().StringVar(&save, "save", "", "keep the model with the least validation error in a `FILE`, for pdekit predict")
 	return cmd
+}
+
+func parseDeviation(text string) (float64, error) {
+	deviation, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(deviation >= 0 && deviation <= 100) {
+		return 0, fmt.Errorf("%q is not a number from 0 to 100: give the noise as a share of u's deviation, such as 0.01", text)
+	}
+	return deviation, nil
+}
+
+func saveWinner(ctx context.Context, result study.Result, path string) (study.Winner, error) {
+	winner, err := result.Winner()
+	if err != nil {
+		return winner, err
+	}
+	model, err := winner.Model()
+	if err != nil {
+		return winner, err
+	}
+	return winner, model.Save(ctx, path)
 }
 
 // splits reads a file and divides it, or takes the test split from a second file.
@@ -89,7 +126,12 @@ func (p *problemFlags) splits(ctx context.Context, path, testPath string) (datas
 
 // comparison is the JSON of compare.
 type comparison struct {
-	Verdict    study.Verdict        `json:"verdict"`
+	// Verdict is the audit's verdict and then Outcome, as in "valid: helps".
+	Verdict    string               `json:"verdict"`
+	Outcome    study.Verdict        `json:"outcome"`
+	Audit      *auditJSON           `json:"audit,omitempty"`
+	Residual   study.ResidualKind   `json:"residual,omitempty"`
+	Saved      *savedJSON           `json:"saved,omitempty"`
 	Summary    string               `json:"summary"`
 	Scale      study.Scale          `json:"scale"`
 	Arms       map[string]armJSON   `json:"arms"`
@@ -97,6 +139,13 @@ type comparison struct {
 	References map[string]scoreJSON `json:"references"`
 	Notes      []string             `json:"notes"`
 	sweep.Count
+}
+
+type savedJSON struct {
+	File  string `json:"file"`
+	Arm   string `json:"arm"`
+	Seed  uint64 `json:"seed"`
+	Error number `json:"error"`
 }
 
 type scoreJSON struct {
@@ -122,8 +171,12 @@ type ratioJSON struct {
 
 func newComparison(r study.Result) comparison {
 	c := comparison{
-		Verdict: r.Verdict(), Summary: r.Summary(), Scale: r.Scale, Notes: append([]string{}, r.Notes...), Count: r.Count,
+		Verdict: string(r.Verdict()), Outcome: r.Verdict(), Residual: r.Arm(study.PhysicsArm).Residual,
+		Summary: r.Summary(), Scale: r.Scale, Notes: append([]string{}, r.Notes...), Count: r.Count,
 		Arms: map[string]armJSON{}, Ratios: map[string]ratioJSON{}, References: map[string]scoreJSON{},
+	}
+	if r.Audit != nil {
+		c.Verdict, c.Audit = fmt.Sprintf("%s: %s", r.Audit.Verdict, c.Outcome), new(newAuditJSON(*r.Audit))
 	}
 	for _, arm := range r.Arms {
 		a := armJSON{scoreJSON: scoreJSON{number(arm.OneStep()), number(arm.Rollout()), arm.Cost().Seconds()}, Configurations: len(arm.Configs), Diverged: arm.Diverged()}

@@ -76,7 +76,7 @@ func TestCompare(t *testing.T) {
 		}
 	}
 	alone := resultOf[compared](t, "compare", train, "--equation", burgersText, "--set", "seeds=1", "--set", "epochs=2", "--set", "arms=Physics, generic")
-	if alone.Verdict != "incomplete" || alone.Ratios["generic"].Value == nil || alone.Ratios["generic"].Low != nil {
+	if alone.Verdict != "valid: incomplete" || alone.Ratios["generic"].Value == nil || alone.Ratios["generic"].Low != nil {
 		t.Errorf("got %+v", alone)
 	}
 }

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/fit"
+	"github.com/pdekit/lab/pdekit/progress"
+)
+
+func init() { register(newPredictCommand) }
+
+// prediction is the JSON of predict.
+type prediction struct {
+	// Distance is null if the file has no snapshot at a predicted time.
+	Distance number  `json:"distance"`
+	Steps    int     `json:"steps"`
+	Dt       float64 `json:"dt"`
+	Out      string  `json:"out"`
+}
+
+func newPredictCommand() *cobra.Command {
+	var problem problemFlags
+	var out string
+	var steps int
+	cmd := &cobra.Command{
+		Use:     "predict MODEL FILE --out OUT.npz",
+		Short:   "Roll a saved model out from each trajectory's first snapshot, on the file's grid",
+		Example: "  pdekit predict winner.model finer.npz --out predicted.npz",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			if cmd.Flags().Changed("steps") && steps < 1 {
+				return usagef("--steps is %d: give at least 1", steps)
+			}
+			for _, input := range args {
+				if err := checkSolveOutput(out, input); err != nil {
+					return err
+				}
+			}
+			model, err := fit.Load(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			file, err := datasets.Open(args[1], problem.file)
+			if err != nil {
+				return err
+			}
+			if model, err = model.On(ctx, file.Grid); err != nil {
+				return err
+			}
+			for _, note := range append(file.Notes, model.Notes()...) {
+				progress.Note(ctx, note)
+			}
+			if span := file.Times[len(file.Times)-1] - file.Times[0]; steps == 0 {
+				steps = int(min(max(math.Round(span/model.Interval()), 1), math.MaxInt32))
+			}
+			predicted, err := model.Rollout(ctx, file.Starts(), file.Times[0], steps)
+			if err != nil {
+				return err
+			}
+			if err := predicted.Validate(); err != nil {
+				return fmt.Errorf("the rollout blew up, so take fewer --steps: %w", err)
+			}
+			if err := datasets.WriteNPZ(out, predicted); err != nil {
+				return err
+			}
+			distance := farthestAtSharedTimes(predicted, file.Trajectories)
+			text := fmt.Sprintf("%v\nWrote %d steps of %d trajectories to %s.", model, steps, predicted.Len(), out)
+			if !math.IsNaN(distance) {
+				text += fmt.Sprintf("\nThe largest relative L2 distance from %s is %.2g.", args[1], distance)
+			}
+			return emit(cmd, prediction{number(distance), steps, model.Interval(), out}, text)
+		},
+	}
+	problem.add(cmd)
+	cmd.Flags().Lookup("equation").Hidden, cmd.Flags().Lookup("coef").Hidden = true, true
+	cmd.Flags().StringVar(&out, "out", "", "the .npz file to write (required)")
+	cmd.Flags().IntVar(&steps, "steps", 0, "the number of the model's steps to take (default as many as reach the file's last time)")
+	return cmd
+}
+
+// farthestAtSharedTimes returns the largest relative L2 distance of a predicted snapshot from truth's at the same time,
+// or NaN if they share no time but the first.
+func farthestAtSharedTimes(predicted, truth field.Trajectories) float64 {
+	distance, dt := math.NaN(), predicted.Times[1]-predicted.Times[0]
+	for j, time := range truth.Times {
+		steps := (time - truth.Times[0]) / dt
+		k := math.Round(steps)
+		if k < 1 || k >= float64(len(predicted.Times)) || math.Abs(steps-k) > 1e-3 {
+			continue
+		}
+		for i := range truth.Len() {
+			if d := field.Distance(predicted.At(i, int(k)), truth.At(i, j)); !(d <= distance) {
+				distance = d
+			}
+		}
+	}
+	return distance
+}
+
+// checkOutput finds what would stop a flag's file from being written, or would lose an input, before the work is done.
+func checkOutput(flag, out string, inputs ...string) error {
+	existing, err := os.Stat(out)
+	for _, input := range inputs {
+		if info, inputErr := os.Stat(input); err == nil && inputErr == nil && os.SameFile(existing, info) {
+			return fmt.Errorf("%s %s would overwrite the input %s: choose another name", flag, out, input)
+		}
+	}
+	return datasets.CheckWritable(out)
+}
