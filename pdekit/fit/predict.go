@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -94,72 +93,6 @@ func (m Predictor) String() string {
 		name = fmt.Sprintf("An FNO of width %d, %d modes and depth %d", f.Width, f.Modes, f.Depth)
 	}
 	return fmt.Sprintf("%s, with %d weights, that takes steps of %.6g on %s points.", name, len(m.weights), m.Interval(), m.Grid().Size())
-}
-
-// On returns the same model on another grid of the same domain.
-// It refuses a model that is tied to its own grid, as one that convolves neighbouring points is.
-func (m Predictor) On(ctx context.Context, grid field.Grid) (Predictor, error) {
-	if m.program == nil {
-		return m, errUntrained
-	}
-	if err := grid.Validate(); err != nil {
-		return Predictor{}, err
-	}
-	own := m.Grid()
-	same := func(a, b float64) bool { return math.Abs(a-b) <= 1e-4*a }
-	switch {
-	case own.Planar() != grid.Planar():
-		return Predictor{}, fmt.Errorf("the model was trained on %s points, and the states have %s: give states with as many dimensions", own.Size(), grid.Size())
-	case !same(own.Period, grid.Period) || !same(own.Y.Period, grid.Y.Period):
-		return Predictor{}, fmt.Errorf("the model learnt a period of %s, and the states have %s: give states on the same domain, or train a model on theirs", periods(own), periods(grid))
-	case slices.Equal(own.Dims(), grid.Dims()):
-		return m, nil
-	}
-	if _, isFNO := m.program.layout.Model().(surrogate.FNO); !isFNO {
-		if err := m.checkGridFree(ctx); err != nil {
-			return Predictor{}, err
-		}
-	}
-	return m.retraced(grid)
-}
-
-func periods(g field.Grid) string {
-	if g.Planar() {
-		return fmt.Sprintf("%.8g × %.8g", g.Period, g.Y.Period)
-	}
-	return fmt.Sprintf("%.8g", g.Period)
-}
-
-func (m Predictor) retraced(grid field.Grid) (Predictor, error) {
-	p := m.program
-	other, err := newPredictor(p.backend, p.layout.Model(), grid, p.data.units, m.weights)
-	if err == nil {
-		err = sameParameters(parametersOf(p.layout), parametersOf(other.program.layout))
-	}
-	if err != nil {
-		return Predictor{}, fmt.Errorf("the model cannot leave its grid of %s points for one of %s (%w): resample the states", m.Grid().Size(), grid.Size(), err)
-	}
-	return other, nil
-}
-
-// checkGridFree returns an error unless the model changes a smooth state in nearly the same way on twice the points.
-func (m Predictor) checkGridFree(ctx context.Context) error {
-	fine := m.Grid()
-	fine.N, fine.Y.N = 2*fine.N, 2*fine.Y.N
-	other, err := m.retraced(fine)
-	if err != nil {
-		return err
-	}
-	state := m.probeState()
-	want, err := m.change(ctx, state)
-	if err != nil {
-		return err
-	}
-	got, err := other.change(ctx, state.Resample(fine))
-	if err == nil && got.Resample(m.Grid()).Sub(want).Norm() > 0.1*want.Norm()+roundingOfState {
-		err = fmt.Errorf("the model's step depends on the spacing of its %s points, as a convolution's does, so it would be wrong on another grid: resample the states", m.Grid().Size())
-	}
-	return err
 }
 
 // roundingOfState bounds what float32 does to a state of size 1 on its way through a model, on any backend.

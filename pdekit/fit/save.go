@@ -45,9 +45,10 @@ type description struct {
 }
 
 type savedFNO struct {
-	Width int `json:"width"`
-	Modes int `json:"modes"`
-	Depth int `json:"depth"`
+	Width      int  `json:"width"`
+	Modes      int  `json:"modes"`
+	Depth      int  `json:"depth"`
+	Positioned bool `json:"positioned,omitempty"`
 }
 
 type savedAxis struct {

@@ -75,7 +75,7 @@ func TestASavedModelGivesTheSameBitsInAnotherProcess(t *testing.T) {
 		return
 	}
 	for _, grid := range []field.Grid{{N: 21, Period: 5, Origin: -1}, field.Torus(10, 7)} {
-		m := trainedOnHeat(t, surrogate.FNO{Width: 3, Depth: 2}, grid, 20)
+		m := trainedOnHeat(t, surrogate.FNO{Width: 3, Depth: 2, Positioned: grid.Planar()}, grid, 20)
 		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run", "^"+t.Name()+"$")
 		child.Dir, child.Env = t.TempDir(), append(os.Environ(), "SAVED_MODEL="+saved(t, m), "PDEKIT_STORE="+t.TempDir())
 		if out, err := child.CombinedOutput(); err != nil || !bytes.HasPrefix(out, []byte(bitsOfRollout(m.Predictor()))) {
@@ -90,9 +90,9 @@ func TestASavedModelRollsOutOnOtherGrids(t *testing.T) {
 		grid   field.Grid
 		others []field.Grid
 	}{
-		{surrogate.FNO{Width: 6, Modes: 4, Depth: 1}, field.Circle(16), []field.Grid{field.Circle(64), field.Circle(13)}},
+		{surrogate.FNO{Width: 6, Modes: 4, Depth: 1}, field.Circle(16), []field.Grid{field.Circle(64), {N: 13, Period: 2 * math.Pi, Origin: 1}}},
 		{gated(graph.Tanh, 6), field.Circle(16), []field.Grid{field.Circle(45)}},
-		{surrogate.FNO{Width: 6, Modes: 3, Depth: 1}, field.Torus(10, 10), []field.Grid{field.Torus(21, 12)}},
+		{surrogate.FNO{Width: 6, Modes: 3, Depth: 1}, field.Torus(10, 10), []field.Grid{{N: 21, Period: 2 * math.Pi, Y: field.Axis{N: 12, Period: 2 * math.Pi, Origin: 1}}}},
 	} {
 		m := must(LoadInto(t.Context(), saved(t, trainedOnHeat(t, c.model, c.grid, 300)), c.model))
 		for _, grid := range c.others {
@@ -121,6 +121,7 @@ func TestAModelIsNotMovedWhereItWouldBeWrong(t *testing.T) {
 		grid  field.Grid
 	}{
 		"spacing of its 16 points": {stencil, field.Circle(32)}, "cannot leave its grid": {perPoint, field.Circle(32)},
+		"what happens where":                         {surrogate.FNO{Width: 4, Positioned: true}, field.Grid{N: 16, Period: 2 * math.Pi, Origin: -math.Pi}},
 		"period of 6.2831853, and the states have 1": {small, field.Grid{N: 16, Period: 1}}, "as many dimensions": {small, field.Torus(4, 4)},
 	} {
 		_, err := trainedOnHeat(t, c.model, field.Circle(16), 30).Step(t.Context(), warm(c.grid, 1, 2), nil)

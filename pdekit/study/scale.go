@@ -49,6 +49,14 @@ func Pick[T any](s Scale, smoke, quick, paper T) T {
 // FNO returns the model that the scale can afford.
 func (s Scale) FNO() surrogate.FNO { return surrogate.FNO{Width: Pick(s, 4, 16, 32)} }
 
+// FNOFor returns the model that the scale can afford on this data's grid.
+func (s Scale) FNOFor(data datasets.Splits) surrogate.FNO {
+	if s == Quick && data.Train.Grid.Planar() {
+		return surrogate.FNO{Width: 8}
+	}
+	return s.FNO()
+}
+
 // Protocol returns the scale's protocol for a user's own data. Its budget is in updates, however much data there is.
 // Below paper scale a finer grid gets a smaller batch, so that the time stays near that of a coarse one.
 func (s Scale) Protocol(data datasets.Splits) Protocol {

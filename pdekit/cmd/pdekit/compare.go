@@ -44,7 +44,8 @@ func newCompareCommand() *cobra.Command {
 				return err
 			}
 			progress.Note(ctx, fmt.Sprintf("%s: a period of %.8g, with %s", args[0], data.Train.Grid.Period, datasets.Splits{Train: data.Train, Validation: data.Validation, Test: data.Test}))
-			protocol, model := scale.Protocol(data), scale.FNO()
+			protocol, model := scale.Protocol(data), scale.FNOFor(data)
+			model.Positioned = eq.Positioned()
 			var names []string
 			var updates, epochs int
 			err = flags.apply(map[string]setter{
