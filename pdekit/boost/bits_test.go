@@ -32,12 +32,16 @@ func noisyTable(rows, features int) (x [][]float64, y []float64, signs []Sign) {
 	return x, y, signs
 }
 
-func fitBoth(t *testing.T, x [][]float64, y []float64, s Settings) (value, probability []float64) {
+func events(y []float64) []bool {
 	event := make([]bool, len(y))
 	for row, v := range y {
 		event[row] = v > 1
 	}
-	return must.M1(Regress(t.Context(), x, y, s)).Predict(x), must.M1(Binary(t.Context(), x, event, s)).Predict(x)
+	return event
+}
+
+func fitBoth(t *testing.T, x [][]float64, y []float64, s Settings) (value, probability []float64) {
+	return must.M1(Regress(t.Context(), x, y, s)).Predict(x), must.M1(Binary(t.Context(), x, events(y), s)).Predict(x)
 }
 
 func TestAnyWorkersGiveTheSameBits(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"unsafe"
 )
 
+// The kernels of wide_amd64.go are copied with each 8 turned into a 4, so that digit must mean nothing else there.
+//
 //go:generate go run generate.go
 
 func init() {
@@ -101,7 +103,7 @@ func collectAVX2(rows *[blockRows]uint16, leaves []uint8, leaf uint8) int {
 	return n
 }
 
-const histogramBytes = unsafe.Sizeof(histogram{})
+const histogramBytes = unsafe.Sizeof(histogram{}) //nolint:unused // The assembly reads it.
 
 // accumulateAVX is assembly because Go cannot prefetch, and a long table's rows come from main memory.
 //
@@ -129,7 +131,7 @@ func addValuesAVX512(score []float64, leaves []uint8, values []float64) {
 	half := archsimd.BroadcastUint64x8(fewLeaves / 2)
 	var word archsimd.Uint64x2
 	for i := 0; i < len(score); i += 8 {
-		leaf, sum := word.SetElem(0, *at[uint64](leaves, i)).AsUint8x16().ExtendLo8ToUint64(), at[[8]float64](score, i)
+		leaf, sum := word.SetElem(0, *at[uint64](leaves, i)).ReshapeToUint8s().ExtendLo8ToUint64(), at[[8]float64](score, i)
 		a.ConcatPermute(b, leaf).IfElse(leaf.Less(half), c.ConcatPermute(d, leaf)).Add(archsimd.LoadFloat64x8Array(sum)).StoreArray(sum)
 	}
 	archsimd.ClearAVXUpperBits()

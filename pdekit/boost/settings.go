@@ -26,6 +26,9 @@ const (
 	MaxRows   = 16_000_000
 )
 
+// DefaultMinLeaf is the paper's fewest rows of a leaf. A table needs twice as many for a tree to split.
+const DefaultMinLeaf = 40
+
 // Settings are the choices of a fit. A zero field takes the paper's value.
 type Settings struct {
 	// Trees is the number of trees, 300. A fit ends sooner only if a tree finds no split, as every later one would.
@@ -47,7 +50,7 @@ type Settings struct {
 // complete fills in the defaults, and checks the settings against the table x of so many rows.
 func (s Settings) complete(x [][]float64, rows int) (Settings, error) {
 	s.Trees, s.Rate, s.L2 = cmp.Or(s.Trees, 300), cmp.Or(s.Rate, 0.06), cmp.Or(s.L2, 1)
-	s.Leaves, s.MinLeaf, s.Bins = cmp.Or(s.Leaves, 31), cmp.Or(s.MinLeaf, 40), cmp.Or(s.Bins, MaxBins)
+	s.Leaves, s.MinLeaf, s.Bins = cmp.Or(s.Leaves, 31), cmp.Or(s.MinLeaf, DefaultMinLeaf), cmp.Or(s.Bins, MaxBins)
 	s.Workers = min(cmp.Or(s.Workers, math.MaxInt), runtime.GOMAXPROCS(0))
 	if len(s.Signs) == 0 {
 		s.Signs = make([]Sign, len(x))
