@@ -26,6 +26,7 @@ func ExampleOpen() {
 	fmt.Println(datasets.Split(file.Trajectories))
 	// Output:
 	// 3 × 5 snapshots (trajectories × times) of 12 points on [0, 6.2831855)
+	// the axes of "U" (13×3×5) are taken as x,trajectory,time, since there is no vector named y
 	// the last of the 13 points repeats the first, so it is dropped: 12 points on [0, 6.2831855) remain
 	// 1 × 5 training, 1 × 5 validation and 1 × 5 test snapshots (trajectories × times) of 12 points <nil>
 }

@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,53 +8,104 @@ import (
 	"github.com/pdekit/lab/pdekit/field"
 )
 
-// grid returns the periodic grid of t's values. It has one point fewer than t if the last repeats the first.
-// Only sums, products and quotients of x go into it, so scaling x by a power of two scales it exactly.
-func (c contents) grid(t field.Trajectories, period float64) (field.Grid, []string, error) {
-	seam := distinctEnds
-	if c.u.axes == "" {
-		seam = examineEnds(t)
+// grid returns the periodic grid of the part's values, and the values without any last point that repeats the first.
+func (p *part) grid(values []float64, opts Options) (field.Grid, []float64, error) {
+	if !p.has(yAxis) && opts.PeriodY != 0 {
+		return field.Grid{}, nil, fmt.Errorf("--period-y is given, but the axes of %v are %s: leave it out, or name y in --axes", p.u, p.spell(p.u))
 	}
-	all, open := field.Grid{N: t.Grid.N, Period: period}, field.Grid{N: t.Grid.N - 1, Period: period}
-	var rounding float64
-	if c.x != nil {
-		x, _, err := c.x.values()
-		if err != nil {
-			return field.Grid{}, nil, err
-		}
-		rounding = singleRounding(x)
-		if err := checkEven(c.x.name, x, rounding); err != nil {
-			return field.Grid{}, nil, err
-		}
-		all.Origin, open.Origin = x[0], x[0]
-		open.Period = x[open.N] - x[0]
-		all.Period = open.Period / float64(open.N) * float64(all.N)
+	x := direction{part: p, role: xAxis, flag: "--period", period: opts.Period, lines: lines{values, p.length(xAxis), p.length(yAxis)}}
+	grid, err := x.resolve(opts.Periodic)
+	if err != nil || !p.has(yAxis) {
+		return grid, x.lines.values, err
 	}
+	y := direction{part: p, role: yAxis, flag: "--period-y", period: opts.PeriodY, lines: lines{x.lines.values, p.length(yAxis), 1}}
+	if p.lacksY(opts) {
+		p.coordinate[yAxis], y.period = p.coordinate[xAxis], opts.Period
+		p.note("there is no vector named y, so y is taken to be like x: if it is not, give --period-y")
+	}
+	second, err := y.resolve(opts.Periodic)
+	grid.Y = field.Axis{N: second.N, Period: second.Period, Origin: second.Origin}
+	return grid, y.lines.values, err
+}
 
+// direction is x or y, with the period that its flag gives, or zero.
+type direction struct {
+	*part
+	role   role
+	flag   string
+	period float64
+	lines  lines
+}
+
+// resolve returns the direction's circle, and drops from the lines a last point that repeats the first.
+func (d *direction) resolve(periodic bool) (field.Grid, error) {
+	all, open, rounding, err := d.candidates()
+	if err != nil {
+		return field.Grid{}, err
+	}
+	seam, within, coordinate := distinctEnds, "", d.coordinate[d.role]
+	if !d.u.distinctEnds {
+		seam = d.lines.examineEnds()
+	}
+	if d.has(yAxis) {
+		within = fmt.Sprintf("in %v, ", d.role)
+	}
 	grid := all
-	var notes []string
 	switch {
-	case seam == noisyEnds && c.x == nil:
-		return field.Grid{}, nil, errors.New("the last point seems to repeat the first, with noise added: if it does, save u without it; if not, save x too")
-	case seam == noisyEnds && period == 0:
-		return field.Grid{}, nil, fmt.Errorf("the last point seems to repeat the first, with noise added: give --period %.10g if it does, or --period %.10g if it does not", open.Period, all.Period)
-	case seam == jumpingEnds:
-		notes = []string{"u jumps between its last point and its first, so it may not be periodic, and everything here takes it to be"}
-	case seam == repeatedEnd, (seam == flatEnds || seam == noisyEnds) && c.x != nil && math.Abs(period-open.Period) < math.Abs(period-all.Period) && period != 0:
-		grid = open
-		notes = []string{fmt.Sprintf("the last of the %d points repeats the first, so it is dropped: %s remain", all.N, describeGrid(open))}
-	case seam == flatEnds && period == 0:
-		notes = []string{fmt.Sprintf("u is flat at both ends, so it cannot show whether the last point repeats the first: the period is taken as %.10g; if it does repeat, give --period %.10g", all.Period, open.Period)}
+	case seam == noisyEnds && coordinate == nil:
+		return grid, fmt.Errorf("%sthe last point seems to repeat the first, with noise added: if it does, save u without it; if not, save %v too", within, d.role)
+	case seam == noisyEnds && d.period == 0:
+		return grid, fmt.Errorf("%sthe last point seems to repeat the first, with noise added: give %s %.10g if it does, or %[2]s %.10[4]g if it does not", within, d.flag, open.Period, all.Period)
+	case seam == repeatedEnd, seam != distinctEnds && coordinate != nil && d.period != 0 && math.Abs(d.period-open.Period) < math.Abs(d.period-all.Period):
+		grid, d.lines = open, d.lines.withoutLast()
+		d.note("%sthe last of the %d points repeats the first, so it is dropped: %s remain", within, all.N, describeGrid(open))
+	case seam == flatEnds && d.period == 0:
+		d.note("%su is flat at both ends, so it cannot show whether the last point repeats the first: the period is taken as %.10g; if it does repeat, give %s %.10g", within, all.Period, d.flag, open.Period)
+	}
+	if !periodic && !d.u.periodic {
+		if err := d.checkPeriodic(); err != nil {
+			return grid, err
+		}
 	}
 	switch {
-	case period == 0:
-	case math.Abs(period-grid.Period) <= 2*rounding:
-		grid.Period = period // more exact than float32 coordinates can say
-	case !agree(grid.Period, period):
-		return field.Grid{}, nil, fmt.Errorf("--period is %g, but the file's %q gives %s, a period of %.10g: leave out --period, or correct the file's x",
-			period, c.x.name, describeGrid(grid), grid.Period)
+	case d.period == 0:
+	case math.Abs(d.period-grid.Period) <= 2*rounding:
+		grid.Period = d.period // more exact than rounded coordinates can say
+	case !agree(grid.Period, d.period):
+		return grid, fmt.Errorf("%s is %g, but the file's %q gives %s, a period of %.10g: leave out %[1]s, or correct the file",
+			d.flag, d.period, coordinate.name, describeGrid(grid), grid.Period)
 	}
-	return grid, notes, nil
+	return grid, nil
+}
+
+// candidates returns the circle of all the points, that of all but the last, and how far rounding may have moved a point.
+// Only sums, products and quotients of the coordinates go into them, so scaling by a power of two scales them exactly.
+func (d *direction) candidates() (all, open field.Grid, rounding float64, err error) {
+	all, open = field.Grid{N: d.lines.n, Period: d.period}, field.Grid{N: d.lines.n - 1, Period: d.period}
+	coordinate := d.coordinate[d.role]
+	if coordinate == nil {
+		return all, open, 0, nil
+	}
+	x, err := d.coordinates(d.role)
+	if err != nil {
+		return all, open, 0, err
+	}
+	all.Origin, open.Origin = x[0], x[0]
+	open.Period = x[open.N] - x[0]
+	all.Period = open.Period / float64(open.N) * float64(all.N)
+	rounding = max(singleRounding(x), coordinate.rounding)
+	return all, open, rounding, d.checkEven(coordinate.name, x, rounding)
+}
+
+func (d *direction) checkPeriodic() error {
+	perSnapshot := len(d.lines.values) / d.lines.n / (d.spans[trajectoryAxis].count * d.spans[timeAxis].count)
+	// A start need not be smooth: the equation is what makes a field periodic.
+	found, broken := d.lines.findBreak(func(line int) bool { return line/perSnapshot%d.spans[timeAxis].count > 0 })
+	if !broken {
+		return nil
+	}
+	return fmt.Errorf("%v is not periodic in %v: at %s, its %s by %.3g between the last point and the first, and by at most %.3g between any others; only periodic fields are supported, so if this one is, give --periodic",
+		d.u, d.role, d.where(found.line/perSnapshot), found.what, found.seam, found.inside)
 }
 
 // singleRounding is how far float32 may have moved the coordinates. It is zero if they hold more than float32 can,
@@ -68,7 +118,7 @@ func singleRounding(x []float64) float64 {
 }
 
 // checkEven allows each point a thousandth of a cell, for coordinates that were once printed.
-func checkEven(name string, x []float64, rounding float64) error {
+func (d *direction) checkEven(name string, x []float64, rounding float64) error {
 	for i := 1; i < len(x); i++ {
 		if !positive(x[i] - x[i-1]) {
 			return fmt.Errorf("%q goes from %g to %g at point %d: save the points in increasing order, each finite", name, x[i-1], x[i], i)
@@ -83,8 +133,8 @@ func checkEven(name string, x []float64, rounding float64) error {
 		}
 	}
 	if !even {
-		return fmt.Errorf("%q is not evenly spaced: points %d and %d, at %g and %g, are %.6g apart and the mean is %.6g; interpolate u to an even grid or, if x was only rounded, save it in full or leave it out and give --period",
-			name, worst-1, worst, x[worst-1], x[worst], x[worst]-x[worst-1], cell)
+		return fmt.Errorf("%q is not evenly spaced: points %d and %d, at %g and %g, are %.6g apart and the mean is %.6g; interpolate u to an even grid or, if it was only rounded, save it in full or leave it out and give %s",
+			name, worst-1, worst, x[worst-1], x[worst], x[worst]-x[worst-1], cell, d.flag)
 	}
 	return nil
 }

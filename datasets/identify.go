@@ -1,120 +1,175 @@
 package datasets
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
 
-// The names of the coordinates, best first. Letter case does not matter.
-var (
-	spaceNames = []string{"x", "xx", "xs", "x_grid", "xgrid", "x_star", "x-coordinate", "grid", "space"}
-	timeNames  = []string{"t", "tt", "ts", "t_grid", "tgrid", "t_star", "t-coordinate", "time", "times", "tspan"}
-)
-
 // contents is the variables that make up a file's trajectories.
 type contents struct {
-	u     variable
-	axes  axisOrder
-	x, t  *variable // nil if the file has none
-	coefs []variable
-	notes []string
+	u variable
+	reading
+	others []variable // which may hold coefficients
+	notes  []string
 }
 
 // identify finds the field, its coordinates and its axes. Whatever is missing or ambiguous is an error that names the flag.
 func identify(variables []variable, opts Options) (contents, error) {
-	variables = slices.DeleteFunc(variables, func(v variable) bool { return v.size() == 0 })
-	xs, ts := coordinates(variables, spaceNames), coordinates(variables, timeNames)
-	u, err := chooseField(variables, xs, ts, opts.Var)
+	variables = keep(variables, func(v variable) bool { return v.size() > 0 })
+	u, err := chooseField(variables, opts.Var)
 	if err != nil {
 		return contents{}, err
 	}
-	c := contents{u: u}
-	if c.x, err = c.chooseCoordinate(xs); err != nil {
+	if err := checkScalarField(u); err != nil {
 		return contents{}, err
 	}
-	if c.t, err = c.chooseCoordinate(ts); err != nil {
-		return contents{}, err
+	c := contents{u: u, others: keep(variables, func(v variable) bool { return path.Dir(v.name) == "." || path.Dir(v.name) == path.Dir(u.name) })}
+	vectors := coordinatesFor(u, variables)
+	c.reading, err = chooseReading(u, vectors, opts.Axes)
+	lacks := func(r role) bool {
+		return len(vectors[r]) == 0 && (err == nil && c.coordinate[r] == nil || err != nil && u.axes == nil)
 	}
 	var needs []string
-	if c.x == nil && opts.Period == 0 {
+	if lacks(xAxis) && opts.Period == 0 {
 		needs = append(needs, "there is no vector named x, so give the period with --period")
 	}
-	if c.t == nil && opts.Dt == 0 {
+	if err == nil && c.lacksY(opts) && c.length(xAxis) != c.length(yAxis) {
+		needs = append(needs, "there is no vector named y, so give its period with --period-y")
+	}
+	if lacks(timeAxis) && opts.Dt == 0 {
 		needs = append(needs, "there is no vector named t, so give the time between snapshots with --dt")
 	}
-	if c.axes, err = c.orderAxes(cmp.Or(opts.Axes, u.axes)); err != nil {
+	if err != nil {
 		needs = append(needs, err.Error())
 	}
 	if needs != nil {
 		return contents{}, errors.New(strings.Join(needs, "; "))
 	}
-	c.coefs = keep(variables, func(v variable) bool { return strings.HasPrefix(v.name, coefPrefix) && len(v.longAxes()) <= 1 })
-	return c, nil
+	for r := timeAxis; r < roles; r++ {
+		if chosen := c.coordinate[r]; chosen != nil && u.axis(c.axis[r]).coordinate == nil {
+			if rivals := keep(vectors[r], func(v variable) bool { return v.size() == chosen.size() && v.name != chosen.name }); len(rivals) > 0 {
+				c.notes = append(c.notes, fmt.Sprintf("%v is taken as the coordinate, and not %s", chosen, list(rivals)))
+			}
+		}
+	}
+	if opts.Axes == "" && c.has(trajectoryAxis) && u.axis(c.axis[trajectoryAxis]).name == "" {
+		err = c.doubtTrajectories(variables)
+	}
+	return c, err
 }
 
-func keep(variables []variable, wanted func(variable) bool) []variable {
-	return slices.DeleteFunc(slices.Clone(variables), func(v variable) bool { return !wanted(v) })
+// length is the number of entries along a role's axis.
+func (c contents) length(r role) int {
+	if !c.has(r) {
+		return 1
+	}
+	return c.u.shape[c.axis[r]]
 }
 
-// coordinates returns the vectors that have one of the names, best first.
-func coordinates(variables []variable, names []string) []variable {
+func (c contents) lacksY(opts Options) bool {
+	return c.has(yAxis) && c.coordinate[yAxis] == nil && opts.PeriodY == 0
+}
+
+// doubtTrajectories asks whether an axis that counts trajectories only by elimination is a direction in space.
+func (c *contents) doubtTrajectories(variables []variable) error {
+	if z := trajectoryAxis.fitting(vectorsNamed(depthNames, c.u, variables), c.length(trajectoryAxis)); z != nil {
+		remedy := "give --axes " + strings.Replace(c.spell(c.u), "trajectory", "y", 1) + " and its --period-y"
+		if c.has(yAxis) {
+			remedy = "only one and two dimensions are supported"
+		}
+		return fmt.Errorf("%v seems to vary along %v, so %s; if that axis counts trajectories, give --axes %s", c.u, z, remedy, c.spell(c.u))
+	}
+	if spelled := c.spell(c.u); !c.has(yAxis) && strings.Contains(spelled, "x,trajectory") {
+		c.notes = append(c.notes, fmt.Sprintf("the axes of %v are taken as %s, since there is no vector named y", c.u, spelled))
+	}
+	return nil
+}
+
+// checkScalarField refuses what is out of scope, with the reason.
+func checkScalarField(u variable) error {
+	space := 0
+	for _, axis := range u.longAxes() {
+		name := u.axis(axis).name
+		if among(channelNames, name) {
+			return fmt.Errorf("%v has %d %ss, and only a scalar field is supported: if one obeys an equation of its own, save it alone", u, u.shape[axis], name)
+		}
+		if !trajectoryAxis.suits(name) && xAxis.suits(name) {
+			space++
+		}
+	}
+	if space > 2 || len(u.longAxes()) > int(roles) {
+		return fmt.Errorf("%v has more axes than trajectory, time, x and y: only a scalar field in one or two dimensions is supported", u)
+	}
+	return u.refusal
+}
+
+// coordinatesFor returns the vectors whose names make them coordinates.
+func coordinatesFor(u variable, variables []variable) (vectors [roles][]variable) {
+	for r := timeAxis; r < roles; r++ {
+		vectors[r] = vectorsNamed(roleNames[r], u, variables)
+	}
+	return vectors
+}
+
+// vectorsNamed returns the vectors that have one of the names, best first. Those in u's group hide any others.
+func vectorsNamed(names []string, u variable, variables []variable) []variable {
 	var found []variable
 	for _, name := range names {
-		found = append(found, keep(variables, func(v variable) bool { return strings.EqualFold(v.name, name) && len(v.longAxes()) == 1 })...)
+		for _, v := range variables {
+			if strings.EqualFold(path.Base(v.name), name) && (len(v.longAxes()) == 1 || v.perTrajectory) {
+				found = append(found, v)
+			}
+		}
 	}
-	return found
+	group := path.Dir(u.name) + "/"
+	return preferring(found, func(v variable) bool { return path.Dir(v.name)+"/" == group || strings.HasPrefix(v.name, group) })
 }
 
-// along returns the vectors that are as long as some axis of u.
-func along(u variable, vectors []variable) []variable {
-	return keep(vectors, func(v variable) bool { return slices.Contains(u.shape, v.size()) })
-}
-
-func chooseField(variables, xs, ts []variable, name string) (variable, error) {
+func chooseField(variables []variable, name string) (variable, error) {
 	if len(variables) == 0 {
 		return variable{}, errors.New("there is no numeric array: save u, x and t as variables of their own, outside any struct or cell, in float32 or float64")
 	}
+	candidates := variables
 	if name != "" {
-		named := keep(variables, func(v variable) bool { return v.name == name })
-		if len(named) == 0 {
-			named = keep(variables, func(v variable) bool { return strings.EqualFold(v.name, name) })
-		}
-		if len(named) != 1 {
+		wanted := strings.TrimPrefix(name, "/")
+		candidates = preferring(
+			keep(variables, func(v variable) bool {
+				return strings.EqualFold(v.name, wanted) || strings.EqualFold(path.Base(v.name), wanted)
+			}),
+			func(v variable) bool { return v.name == wanted }, func(v variable) bool { return path.Base(v.name) == wanted })
+		if len(candidates) == 0 {
 			return variable{}, fmt.Errorf("--var is %q, but the numeric variables are %s", name, list(variables))
 		}
-		variables = named
 	}
-	arrays := keep(variables, func(v variable) bool { return len(v.longAxes()) >= 2 })
+	arrays := keep(candidates, func(v variable) bool { return len(v.longAxes()) >= 2 && !v.perTrajectory })
 	if len(arrays) == 0 {
-		return variable{}, fmt.Errorf("u needs an axis of time and one of x, each longer than 1, but there is only %s", list(variables))
+		return variable{}, fmt.Errorf("u needs an axis of time and one of x, each longer than 1, but there is only %s", list(candidates))
 	}
-	for _, plausible := range []func(variable) bool{
-		func(v variable) bool { return len(along(v, xs)) > 0 },
-		func(v variable) bool { return len(along(v, ts)) > 0 },
+	vectors := coordinatesFor(variable{}, variables)
+	arrays = preferring(arrays,
+		func(v variable) bool { return v.isField },
+		func(v variable) bool { return xAxis.fitsSomeAxis(vectors[xAxis], v) },
+		func(v variable) bool { return timeAxis.fitsSomeAxis(vectors[timeAxis], v) },
+		func(v variable) bool { return len(readings(v, vectors)) > 0 },
 		func(v variable) bool { return !isMesh(v) },
-	} {
-		if narrowed := keep(arrays, plausible); len(narrowed) > 0 {
-			arrays = narrowed
-		}
-	}
+	)
 	if len(arrays) > 1 {
 		return variable{}, fmt.Errorf("the field could be any of %s: choose one with --var", list(arrays))
 	}
 	return arrays[0], nil
 }
 
-// isMesh reports whether v is a coordinate that meshgrid has spread over a matrix. A temperature named T is not.
+// isMesh reports whether v is a coordinate that meshgrid has spread over an array. A temperature named T is not.
 func isMesh(v variable) bool {
-	name, axes := strings.ToLower(v.name), v.longAxes()
-	if len(axes) != 2 || !slices.Contains(spaceNames, name) && !slices.Contains(timeNames, name) {
+	if r, known := roleOf(path.Base(v.name)); !known || r == trajectoryAxis || v.size() > wholeFile {
 		return false
 	}
-	values, _, err := v.values()
-	return err == nil && slices.ContainsFunc(axes, func(axis int) bool {
-		stride := v.stride(axis)
+	values, err := v.all()
+	return err == nil && slices.ContainsFunc(v.longAxes(), func(axis int) bool {
+		stride := sizeOf(v.shape[axis+1:])
 		for i, value := range values {
 			if i/stride%v.shape[axis] > 0 && value != values[i-stride] {
 				return false
@@ -122,20 +177,6 @@ func isMesh(v variable) bool {
 		}
 		return true
 	})
-}
-
-func (c *contents) chooseCoordinate(candidates []variable) (*variable, error) {
-	if len(candidates) == 0 {
-		return nil, nil
-	}
-	fitting := along(c.u, candidates)
-	if len(fitting) == 0 {
-		return nil, fmt.Errorf("the coordinate %v is as long as no axis of %v: save it with one entry for each", candidates[0], c.u)
-	}
-	if len(fitting) > 1 {
-		c.notes = append(c.notes, fmt.Sprintf("%v is taken as the coordinate, and not %s", fitting[0], list(fitting[1:])))
-	}
-	return &fitting[0], nil
 }
 
 // list names the first few variables.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/pdekit/lab/pdekit/field"
 )
@@ -13,106 +12,183 @@ const (
 	minPoints = 4
 	// agreement is the relative difference within which two periods or time steps are the same one, rounded.
 	agreement = 1e-5
+	// Unless told otherwise, Open reads a field of up to wholeFile values whole, and firstFew trajectories of a larger one.
+	wholeFile, firstFew = 1 << 25, 64
 )
 
 func agree(a, b float64) bool { return math.Abs(a-b) <= agreement*math.Abs(a) }
 
+// part is what is read of a file: a span for each role.
+type part struct {
+	contents
+	spans [roles]span
+}
+
 // load reads the variables into trajectories, and checks them against the options.
 func (c contents) load(opts Options) (File, error) {
-	if points := c.u.shape[c.axes.x]; points < minPoints {
-		return File{}, fmt.Errorf("%v has %d points in x: a grid needs at least %d", c.u, points, minPoints)
-	}
-	values, notes, err := c.u.values()
+	p, err := c.choosePart(opts)
 	if err != nil {
 		return File{}, err
 	}
-	times, err := c.times(opts.Dt)
-	if err != nil {
+	t := field.Trajectories{Channels: 1}
+	if t.Values, err = p.fieldValues(); err != nil {
 		return File{}, err
 	}
-	// The grid is a stand-in until the values have shown whether the last point repeats the first.
-	t := field.Trajectories{Grid: field.Circle(c.u.shape[c.axes.x]), Times: times, Channels: 1, Values: c.arrange(values)}
-	if t.Coefs, err = c.coefficients(); err != nil {
+	if t.Times, err = p.times(opts.Dt); err != nil {
 		return File{}, err
 	}
-	if err := t.Validate(); err != nil {
-		return File{}, fmt.Errorf("%v: %w", c.u, err)
-	}
-	if err := checkStep(t, opts.Dt); err != nil {
+	if err := p.checkFinite(t); err != nil {
 		return File{}, err
 	}
-	grid, gridNotes, err := c.grid(t, opts.Period)
-	if err != nil {
+	if t.Grid, t.Values, err = p.grid(t.Values, opts); err != nil {
 		return File{}, err
 	}
-	if grid.N < t.Grid.N {
-		t.Values = dropLastPoints(t.Values, t.Grid.N)
+	file := File{Trajectories: t, Notes: p.notes}
+	if file.Coefs, file.Parameters, err = p.coefficients(); err != nil {
+		return File{}, err
 	}
-	t.Grid = grid
-	return File{Trajectories: t, Notes: slices.Concat(c.notes, notes, gridNotes)}, nil
+	return file, file.Validate()
 }
 
-// arrange turns u's values from file order to [trajectory, time, x].
-func (c contents) arrange(values []float64) []float64 {
-	times, points := c.u.shape[c.axes.time], c.u.shape[c.axes.x]
-	timeStride, xStride, trajectoryStride := c.u.stride(c.axes.time), c.u.stride(c.axes.x), 0
-	if xStride == 1 && timeStride == points {
-		return values
+func (p *part) note(format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+func (c contents) choosePart(opts Options) (p part, err error) {
+	p.contents = c
+	for _, r := range []role{xAxis, yAxis} {
+		if c.has(r) && c.length(r) < minPoints {
+			return p, fmt.Errorf("%v has %d points in %v: a grid needs at least %d", c.u, c.length(r), r, minPoints)
+		}
+		p.spans[r] = span{count: c.length(r), step: 1}
 	}
-	if c.axes.trajectory >= 0 {
-		trajectoryStride = c.u.stride(c.axes.trajectory)
+	if p.spans[timeAxis], err = opts.Snapshots.within(c.length(timeAxis), "snapshots"); err != nil {
+		return p, err
 	}
-	arranged := make([]float64, len(values))
-	for snapshot := range len(values) / points {
-		start := snapshot/times*trajectoryStride + snapshot%times*timeStride
-		for i := range points {
-			arranged[snapshot*points+i] = values[start+i*xStride]
+	count, each, chosen := c.length(trajectoryAxis), sizeOf(box(p.spans[timeAxis:]).shape()), opts.Trajectories
+	if fit := min(firstFew, MaxValues/each); chosen == (Slice{}) && sizeOf([]int{count, each}) > wholeFile && fit > 0 && fit < count {
+		chosen.To = fit
+		p.note("%v is large, so only the first %d of its %d trajectories are read: choose others or more with --trajectories", c.u, fit, count)
+	} else if chosen.To > count {
+		p.note("--trajectories is %v, but the file has only %d", chosen, count)
+	}
+	p.spans[trajectoryAxis], err = chosen.within(count, "trajectories")
+	return p, err
+}
+
+// fieldValues reads the part, as [trajectory, time, x, y].
+func (p *part) fieldValues() ([]float64, error) {
+	b := whole(p.u.shape)
+	for r := range roles {
+		if p.has(r) {
+			b[p.axis[r]] = p.spans[r]
 		}
 	}
-	return arranged
-}
-
-func dropLastPoints(values []float64, points int) []float64 {
-	kept := values[:0]
-	for snapshot := range slices.Chunk(values, points) {
-		kept = append(kept, snapshot[:points-1]...)
+	values, notes, err := p.u.values(b)
+	if err != nil {
+		return nil, err
 	}
-	return kept
-}
-
-func (c contents) times(dt float64) ([]float64, error) {
-	if c.t == nil {
-		return evenTimes(c.u.shape[c.axes.time], dt), nil
+	p.notes = append(p.notes, notes...)
+	if slices.IsSorted(slices.DeleteFunc(slices.Clone(p.axis[:]), func(axis int) bool { return axis < 0 })) {
+		return values, nil
 	}
-	times, _, err := c.t.values()
-	return times, err
+	var strides [roles]int
+	for r := range roles {
+		if p.has(r) {
+			strides[r] = sizeOf(b[p.axis[r]+1:].shape())
+		}
+	}
+	arranged := make([]float64, 0, len(values))
+	for trajectory := range p.spans[trajectoryAxis].count {
+		for time := range p.spans[timeAxis].count {
+			for x := range p.spans[xAxis].count {
+				start := trajectory*strides[trajectoryAxis] + time*strides[timeAxis] + x*strides[xAxis]
+				for y := range p.spans[yAxis].count {
+					arranged = append(arranged, values[start+y*strides[yAxis]])
+				}
+			}
+		}
+	}
+	return arranged, nil
 }
 
-func checkStep(t field.Trajectories, dt float64) error {
-	if dt == 0 {
+// where names a snapshot of the part by its numbers in the file.
+func (p *part) where(snapshot int) string {
+	times := p.spans[timeAxis]
+	return fmt.Sprintf("snapshot %d of trajectory %d", times.at(snapshot%times.count), p.spans[trajectoryAxis].at(snapshot/times.count))
+}
+
+func (p *part) checkFinite(t field.Trajectories) error {
+	i := slices.IndexFunc(t.Values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+	if i < 0 {
 		return nil
 	}
-	step, err := t.Step()
-	if err != nil {
-		return fmt.Errorf("--dt is %g, but the file has its own times, so leave out --dt: %w", dt, err)
+	points, ys := p.length(xAxis)*p.length(yAxis), p.length(yAxis)
+	value, point := fmt.Sprint(t.Values[i]), fmt.Sprint(i%points)
+	if math.IsNaN(t.Values[i]) {
+		value = "missing or NaN"
 	}
-	if !agree(step, dt) {
-		return fmt.Errorf("--dt is %g, but the file's times are %.10g apart: leave out --dt, or correct the file's t", dt, step)
+	if p.has(yAxis) {
+		point = fmt.Sprintf("(%d, %d)", i%points/ys, i%ys)
 	}
-	return nil
+	return fmt.Errorf("%v is %s at %s (t = %g), point %s, counting from 0: repair it, or leave it out with --trajectories or --snapshots",
+		p.u, value, p.where(i/points), t.Times[i/points%len(t.Times)], point)
 }
 
-func (c contents) coefficients() (map[string][]float64, error) {
-	if len(c.coefs) == 0 {
-		return nil, nil
+// coordinates reads a role's coordinate at the chosen entries. The trajectories must share it.
+func (p *part) coordinates(r role) ([]float64, error) {
+	v := p.coordinate[r]
+	b := whole(v.shape)
+	if v.perTrajectory {
+		b[0] = p.spans[trajectoryAxis]
 	}
-	coefs := map[string][]float64{}
-	for _, v := range c.coefs {
-		values, _, err := v.values()
-		if err != nil {
-			return nil, err
+	values, _, err := v.values(b)
+	if err != nil {
+		return nil, err
+	}
+	p.notes = append(p.notes, v.notes...)
+	n := v.entries()
+	for i := n; i < len(values); i++ {
+		if own, first := values[i], values[i%n]; math.Abs(own-first) > 0x1p-22*math.Abs(first) {
+			return nil, fmt.Errorf("entry %d of %q is %g in trajectory %d, but %g in trajectory %d: choose trajectories that share their coordinates with --trajectories",
+				i%n, v.name, own, b[0].at(i/n), first, b[0].from)
 		}
-		coefs[strings.TrimPrefix(v.name, coefPrefix)] = values
 	}
-	return coefs, nil
+	if n > p.length(r) {
+		p.note("%v has one entry more than there are snapshots, so its last is dropped", v)
+	}
+	chosen := make([]float64, p.spans[r].count)
+	for i := range chosen {
+		chosen[i] = values[p.spans[r].at(i)]
+	}
+	return chosen, nil
+}
+
+func (p *part) times(dt float64) ([]float64, error) {
+	chosen := p.spans[timeAxis]
+	if p.coordinate[timeAxis] == nil {
+		times := make([]float64, chosen.count)
+		for i := range times {
+			times[i] = float64(chosen.at(i)) * dt
+		}
+		return times, nil
+	}
+	times, err := p.coordinates(timeAxis)
+	if err != nil {
+		return nil, err
+	}
+	if err := field.ValidateTimes(times); err != nil {
+		return nil, fmt.Errorf("in %v, %w", p.coordinate[timeAxis], err)
+	}
+	if dt == 0 || len(times) == 1 {
+		return times, nil
+	}
+	step, err := field.Trajectories{Times: times}.Step()
+	if err != nil {
+		return nil, fmt.Errorf("--dt is %g, but the file has its own times, so leave out --dt: %w", dt, err)
+	}
+	if step /= float64(chosen.step); !agree(step, dt) && math.Abs(step-dt)*float64(len(times)-1) > 2*p.coordinate[timeAxis].rounding {
+		return nil, fmt.Errorf("--dt is %g, but the file's times are %.10g apart: leave out --dt, or correct the file's %q", dt, step, p.coordinate[timeAxis].name)
+	}
+	return times, nil
 }

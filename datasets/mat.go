@@ -1,12 +1,11 @@
 package datasets
 
 import (
-	"bufio"
-	"bytes"
 	"compress/zlib"
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // A MAT v5 file is a header and a row of elements, each a type, a byte count and data padded to 8 bytes.
@@ -82,33 +81,34 @@ func matVariable(open func() (matReader, error)) (v variable, numeric bool, err 
 	if err != nil || !r.numeric() {
 		return variable{}, false, err
 	}
-	v = variable{name: r.name, shape: r.shape, columnMajor: true}
-	count := v.size()
-	v.read = func() (re, im []float64, err error) {
+	shape := r.shape
+	v = variable{name: r.name, shape: shape, reversed: true}
+	v.read = func(b box) (re, im []float64, err error) {
 		r, err := open()
 		if err != nil {
 			return nil, nil, err
 		}
-		if re, err = r.numbers(count); err != nil {
-			return nil, nil, err
-		}
-		if r.flags&matComplexFlag != 0 {
-			if im, err = r.numbers(count); err != nil {
-				return nil, nil, err
+		re, left, padding, err := r.part(shape, b)
+		if err == nil && r.flags&matComplexFlag != 0 {
+			if err = r.skip(left + padding); err == nil {
+				im, left, _, err = r.part(shape, b)
 			}
 		}
-		return re, im, verify(r.stream)
+		if err != nil {
+			return nil, nil, err
+		}
+		return re, im, r.finish(left)
 	}
 	return v, true, nil
 }
 
 // matReader is an array whose labels have been read. The stream is at its real part.
 type matReader struct {
-	stream io.Reader
-	order  binary.ByteOrder
-	flags  uint32
-	shape  []int
-	name   string
+	stream
+	order binary.ByteOrder
+	flags uint32
+	shape []int // slowest first
+	name  string
 }
 
 func (r matReader) numeric() bool {
@@ -117,13 +117,14 @@ func (r matReader) numeric() bool {
 }
 
 func openMATArray(body *io.SectionReader, order binary.ByteOrder, compressed bool) (matReader, error) {
-	r := matReader{stream: bufio.NewReader(body), order: order}
+	r := matReader{stream: newStream(body), order: order}
 	size := int(body.Size())
 	if compressed {
-		var err error
-		if r.stream, err = zlib.NewReader(r.stream); err != nil {
+		unpacked, err := zlib.NewReader(r.Reader)
+		if err != nil {
 			return r, err
 		}
+		r.stream = newStream(unpacked)
 		var kind uint32
 		if kind, size, _, err = r.element(); err != nil || kind != matArray {
 			return r, err
@@ -146,59 +147,53 @@ func openMATArray(body *io.SectionReader, order binary.ByteOrder, compressed boo
 	for ; len(dimensions) >= 4; dimensions = dimensions[4:] {
 		r.shape = append(r.shape, int(order.Uint32(dimensions)))
 	}
+	slices.Reverse(r.shape)
 	name, err := r.label(0)
 	r.name = string(name)
 	return r, err
 }
 
-// element reads a tag. The element's size bytes come from data, and skipPadding must follow them.
-// A small element packs its size into the type's upper half and its data into the tag.
-func (r matReader) element() (kind uint32, size int, data io.Reader, err error) {
-	tag := make([]byte, matTagSize)
-	if _, err := io.ReadFull(r.stream, tag); err != nil {
-		return 0, 0, nil, err
+// element reads a tag. The element's size bytes follow, and then its padding.
+// A small element packs its size into the type's upper half, and its data into the rest of the tag.
+func (r matReader) element() (kind uint32, size, padding int, err error) {
+	var word [4]byte
+	if _, err := io.ReadFull(r, word[:]); err != nil {
+		return 0, 0, 0, err
 	}
-	kind = r.order.Uint32(tag)
-	if small := kind >> 16; small != 0 {
-		return kind & 0xffff, int(small), bytes.NewReader(tag[4:]), nil
+	kind = r.order.Uint32(word[:])
+	if size = int(kind >> 16); size != 0 {
+		return kind & 0xffff, size, -size & 3, nil
 	}
-	return kind, int(r.order.Uint32(tag[4:])), r.stream, nil
-}
-
-// skipPadding moves to the next multiple of 8 bytes. Some writers leave out an array's last padding.
-func skipPadding(data io.Reader, size int) error {
-	_, err := io.Copy(io.Discard, io.LimitReader(data, int64(-size&7)))
-	return err
+	_, err = io.ReadFull(r, word[:])
+	size = int(r.order.Uint32(word[:]))
+	return kind, size, -size & 7, err
 }
 
 // label reads a short element of at least the given number of bytes.
 func (r matReader) label(least int) ([]byte, error) {
-	_, size, data, err := r.element()
+	_, size, padding, err := r.element()
 	if err != nil {
 		return nil, err
 	}
 	if size < least || size > matMaxLabel {
 		return nil, fmt.Errorf("an array's header has a part of %d bytes", size)
 	}
-	label := make([]byte, size)
-	if _, err := io.ReadFull(data, label); err != nil {
-		return nil, err
-	}
-	return label, skipPadding(data, size)
+	label := make([]byte, size+padding)
+	_, err = io.ReadFull(r, label)
+	return label[:size], err
 }
 
-func (r matReader) numbers(count int) ([]float64, error) {
-	kind, size, data, err := r.element()
+// part reads a box of the real or the imaginary part, and says how many of its bytes are left before its padding.
+// Some writers leave out an array's last padding.
+func (r matReader) part(shape []int, b box) (values []float64, left, padding int, err error) {
+	kind, size, padding, err := r.element()
 	if err != nil {
-		return nil, err
+		return nil, 0, 0, err
 	}
 	number, known := numberTypes[matNumberTypes[kind]]
-	if !known || size != count*number.size {
-		return nil, fmt.Errorf("%d bytes of type %d stand for %d values", size, kind, count)
+	if !known || size != sizeOf(shape)*number.size {
+		return nil, 0, 0, fmt.Errorf("%d bytes of type %d stand for %d values", size, kind, sizeOf(shape))
 	}
-	values, err := number.read(data, r.order, count)
-	if err != nil {
-		return nil, err
-	}
-	return values, skipPadding(data, size)
+	values, left, err = r.numbers(number, r.order, shape, b)
+	return values, left, padding, err
 }

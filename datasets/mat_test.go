@@ -77,7 +77,7 @@ func (w matWriter) file(arrays ...[]byte) []byte {
 }
 
 func readBytes(content []byte, opts Options) (File, error) {
-	return read(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), opts)
+	return read(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), "", opts)
 }
 
 func fixture(t testing.TB, name string) []byte {
@@ -110,7 +110,7 @@ func TestMATStorage(t *testing.T) {
 				w.array("t", []int32{2, 1}, w.element(2, []byte{3, 5})), // a small element
 				w.array("solution", []int32{5, 2}, values, w.element(2, make([]byte, 10))),
 				w.array("x", []int32{1, 5}, w.element(3, packed[int16](w, -2, -1, 0, 1, 2))),
-			), Options{})
+			), Options{Periodic: true})
 			if err != nil || !slices.Equal(got.Values, []float64{first, 1, 2, 3, 4, 5, 6, 7, 8, 9}) ||
 				!slices.Equal(got.Times, []float64{3, 5}) || got.Grid.Origin != -2 || got.Grid.Period != 5 {
 				t.Errorf("%v, first value %g: got %+v, %v", w, first, got.Trajectories, err)
@@ -156,10 +156,20 @@ func TestChecksumsAreChecked(t *testing.T) {
 	wantError(t, err, "damaged", "checksum")
 }
 
+func npyFile(header string) []byte {
+	return slices.Concat([]byte("\x93NUMPY\x01\x00"), packed(little, uint16(len(header))), []byte(header))
+}
+
+// allocated returns the bytes that work asks for.
+func allocated(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
 func TestClaimedSizesCostNothing(t *testing.T) {
-	npy := func(header string) []byte {
-		return slices.Concat([]byte("\x93NUMPY\x01\x00"), packed(little, uint16(len(header))), []byte(header))
-	}
 	zipped := matWriter{binary.LittleEndian, true}
 	for _, c := range []struct {
 		content []byte
@@ -168,30 +178,27 @@ func TestClaimedSizesCostNothing(t *testing.T) {
 		{zipped.file(zipped.array("u", []int32{10_000, 10_000}, packed[uint32](little, 9, 8e8))), "truncated"},
 		{little.file(little.array("u", []int32{10_000, 10_000}, little.doubles(1))), "damaged"},
 		{little.file(little.array("u", []int32{math.MaxInt32, math.MaxInt32}, little.doubles(1))), "limit of 134217728"},
-		{npy("{'descr': '<f8', 'fortran_order': False, 'shape': (10000, 10000), }\n"), "truncated"},
-		{npy("{'descr': '<f8', 'fortran_order': False, 'shape': (-4, -4), }\n"), "damaged"},
-		{npy("{'shape': (4, 4), 'descr': '<f8', 'fortran_order': False}"), "malformed"},
+		{npyFile("{'descr': '<f8', 'fortran_order': False, 'shape': (10000, 10000), }\n"), "truncated"},
+		{npyFile("{'descr': '<f8', 'fortran_order': False, 'shape': (-4, -4), }\n"), "damaged"},
+		{npyFile("{'shape': (4, 4), 'descr': '<f8', 'fortran_order': False}"), "malformed"},
 		{[]byte("\x93NUMPY\x02\x00\xff\xff\xff\xff"), "malformed"},
 	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := readBytes(c.content, Options{Period: 1, Dt: 1, Axes: "x,t"})
-		runtime.ReadMemStats(&after)
-		wantError(t, err, c.want)
-		if used := after.TotalAlloc - before.TotalAlloc; used > 1<<20 {
+		var err error
+		used := allocated(func() { _, err = readBytes(c.content, Options{Period: 1, Dt: 1, Axes: "x,t"}) })
+		if wantError(t, err, c.want); used > 1<<20 {
 			t.Errorf("%d bytes were allocated before: %v", used, err)
 		}
 	}
 }
 
 func FuzzRead(f *testing.F) {
-	for _, name := range []string{"plain.mat", "compressed.mat", "single.mat", "stored.npz", "fortran.npz", "bare.npy"} {
-		f.Add(fixture(f, name), name == "bare.npy")
+	for _, name := range []string{"plain.mat", "compressed.mat", "single.mat", "stored.npz", "fortran.npz", "bare.npy", "plane.npz", "fno_pair.mat", "fno_generator.mat"} {
+		f.Add(fixture(f, name), name == "bare.npy" || strings.HasPrefix(name, "fno"))
 	}
 	f.Fuzz(func(t *testing.T, content []byte, bare bool) {
 		var opts Options
 		if bare {
-			opts = Options{Period: 1, Dt: 1, Axes: "n,t,x"}
+			opts = Options{Period: 1, Dt: 1, Axes: "n,t,x", Trajectories: Slice{From: 1}, Snapshots: Slice{Step: 2}}
 		}
 		if file, err := readBytes(content, opts); err == nil && file.Validate() != nil {
 			t.Fatalf("the file opens, but %v", file.Validate())

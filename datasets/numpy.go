@@ -30,12 +30,18 @@ func npzVariables(file *io.SectionReader) ([]variable, error) {
 		if !isArray {
 			continue
 		}
-		v, numeric, err := npyVariable(name, entry.Open)
+		v, numeric, err := npyVariable(name, func(partly bool) (io.Reader, error) {
+			if !partly || entry.Method != zip.Store {
+				return entry.Open() // It holds nothing that needs closing.
+			}
+			offset, err := entry.DataOffset()
+			return io.NewSectionReader(file, offset, int64(min(entry.CompressedSize64, uint64(file.Size())))), err
+		})
 		if err != nil {
 			return nil, err
 		}
-		if axes, ours := strings.CutPrefix(entry.Comment, axesComment); ours {
-			v.axes = axes
+		if axes, ours := strings.CutPrefix(entry.Comment, axesComment); ours && strings.Count(axes, ",")+1 == len(v.shape) {
+			v.axes, v.distinctEnds, v.periodic = asKnown(v, namedAxes(strings.Split(axes, ",")...)), true, true
 		}
 		if numeric {
 			variables = append(variables, v)
@@ -46,36 +52,33 @@ func npzVariables(file *io.SectionReader) ([]variable, error) {
 
 // npyVariable reads an array's header, and leaves its values to the variable's read, which opens the array again.
 // npyio decodes only the header, because its Read allocates whatever the shape claims and takes a short file for zeros.
-func npyVariable(name string, open func() (io.ReadCloser, error)) (v variable, numeric bool, err error) {
-	withHeader := func(use func(npy.Header, io.Reader) error) error {
-		stream, err := open()
+// partly tells open that most of the bytes may be jumped over.
+func npyVariable(name string, open func(partly bool) (io.Reader, error)) (v variable, numeric bool, err error) {
+	start := func(partly bool) (stream, npy.Header, error) {
+		r, err := open(partly)
 		if err != nil {
-			return err
+			return stream{}, npy.Header{}, err
 		}
-		r := bufio.NewReader(stream)
-		header, err := npyHeader(r)
-		if err == nil {
-			err = use(header, r)
+		s := newStream(r)
+		header, err := npyHeader(s.Reader)
+		return s, header, err
+	}
+	_, header, err := start(false)
+	if err != nil {
+		return variable{}, false, err
+	}
+	layout, numeric := npyLayoutOf(header.Descr.Type)
+	v = variable{name: name, reversed: header.Descr.Fortran}
+	shape := asKnown(v, header.Descr.Shape)
+	v.shape = shape
+	v.read = func(b box) (re, im []float64, err error) {
+		s, _, err := start((sizeOf(shape)-sizeOf(b.shape()))*layout.number.size > maxUnwanted)
+		if err != nil {
+			return nil, nil, err
 		}
-		return errors.Join(err, stream.Close())
+		return layout.read(s, shape, b)
 	}
-	var layout npyLayout
-	err = withHeader(func(header npy.Header, _ io.Reader) error {
-		v = variable{name: name, shape: header.Descr.Shape, columnMajor: header.Descr.Fortran}
-		layout, numeric = npyLayoutOf(header.Descr.Type)
-		return nil
-	})
-	count := v.size()
-	v.read = func() (re, im []float64, err error) {
-		err = withHeader(func(_ npy.Header, r io.Reader) (err error) {
-			if re, im, err = layout.read(r, count); err != nil {
-				return err
-			}
-			return verify(r)
-		})
-		return re, im, err
-	}
-	return v, numeric, err
+	return v, numeric, nil
 }
 
 // npyHeader guards npyio, which allocates the length that a header claims and panics on some malformed ones.
@@ -125,18 +128,16 @@ func npyLayoutOf(descr string) (layout npyLayout, numeric bool) {
 	return layout, numeric
 }
 
-func (l npyLayout) read(r io.Reader, count int) (re, im []float64, err error) {
-	if !l.complex {
-		re, err = l.number.read(r, l.order, count)
-		return re, nil, err
+func (l npyLayout) read(s stream, shape []int, b box) (re, im []float64, err error) {
+	if l.complex {
+		shape, b = slices.Concat(shape, []int{2}), slices.Concat(b, whole([]int{2}))
 	}
-	pairs, err := l.number.read(r, l.order, 2*count)
+	re, left, err := s.numbers(l.number, l.order, shape, b)
 	if err != nil {
 		return nil, nil, err
 	}
-	im = make([]float64, count)
-	for i := range count {
-		pairs[i], im[i] = pairs[2*i], pairs[2*i+1]
+	if l.complex {
+		re, im = unpair(re)
 	}
-	return pairs[:count], im, nil
+	return re, im, s.finish(left)
 }

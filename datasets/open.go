@@ -7,24 +7,32 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/pdekit/lab/datasets/internal/hdf5"
 	"github.com/pdekit/lab/pdekit/field"
 )
 
-// Options supplies what a file leaves out. Each field is the command-line flag of the same name.
+// Options supplies what a file leaves out, and chooses a part of it. Each field is the command-line flag of the same name.
 type Options struct {
 	// Var names the variable that holds u, when more than one could.
 	Var string
-	// Axes names that variable's axes in order, such as "x,time" or "trajectory,time,x", when their lengths do not tell.
+	// Axes names that variable's axes in order, such as "x,time" or "trajectory,time,x,y", when the file does not tell.
 	Axes string
-	// Period and Dt stand in for missing x and t coordinates. If the file has those, they must agree with it.
-	Period, Dt float64
+	// Period, PeriodY and Dt stand in for missing x, y and t coordinates. If the file has those, they must agree with it.
+	Period, PeriodY, Dt float64
+	// Periodic accepts a field that does not look periodic, such as one whose shock stays on the boundary.
+	Periodic bool
+	// Trajectories and Snapshots choose what is read, and nothing else takes memory. With no choice of trajectories,
+	// a field of up to 2²⁵ values is read whole, and a larger one gives its first 64, with a note.
+	Trajectories, Snapshots Slice
 }
 
 // File is the trajectories that a file holds.
 type File struct {
 	field.Trajectories
+	// Parameters are the file's other numbers that could be coefficients, such as PDEBench's attributes, with a value
+	// for each trajectory. [File.For] uses those that an equation asks for.
+	Parameters map[string][]float64
 	// Notes are what the user should know about how the file was read.
 	Notes []string
 }
@@ -35,91 +43,96 @@ func (f File) String() string {
 	return strings.Join(append([]string{line}, f.Notes...), "\n")
 }
 
-// Open reads a scalar field on a periodic line from a MAT v5, .npz or .npy file, whatever its name.
+// Open reads a periodic scalar field in one or two dimensions from a .npy, .npz, MAT, HDF5, netCDF-4 or CSV file,
+// whatever its name. It knows the layouts of PDEBench, The Well, APEBench, xarray and the original FNO data.
 //
-// The field is an array over time, x and perhaps trajectories, in any order. The lengths of the coordinates x and t
-// tell the axes apart. Where they do not, the error names the option that will. A last point that repeats the first
-// is dropped, with a note.
+// The field is an array over time, x and perhaps y and trajectories, in any order. The axes' names or the lengths of
+// their coordinates tell them apart. Where they do not, the error names the option that will. A last point that
+// repeats the first is dropped, with a note.
 func Open(path string, opts Options) (File, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return File{}, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	}
 	if !info.Mode().IsRegular() {
-		return File{}, fmt.Errorf("%s is not a plain file: name a .mat, .npz or .npy file", path)
+		return File{}, fmt.Errorf("%s is not a plain file: name a %s file", path, formatNames)
 	}
 	source, err := os.Open(path)
 	if err != nil {
 		return File{}, err
 	}
-	file, err := read(io.NewSectionReader(source, 0, info.Size()), opts)
+	file, err := read(io.NewSectionReader(source, 0, info.Size()), path, opts)
 	if err = errors.Join(err, source.Close()); err != nil {
 		return File{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
 }
 
-func read(source *io.SectionReader, opts Options) (File, error) {
-	if opts.Period != 0 && !positive(opts.Period) {
-		return File{}, fmt.Errorf("--period is %g: it must be positive", opts.Period)
+const formatNames = ".npy, .npz, MAT, HDF5, netCDF-4 or CSV"
+
+func read(source *io.SectionReader, path string, opts Options) (file File, err error) {
+	for i, value := range []float64{opts.Period, opts.PeriodY, opts.Dt} {
+		if value != 0 && !positive(value) {
+			return File{}, fmt.Errorf("--%s is %g: it must be positive", []string{"period", "period-y", "dt"}[i], value)
+		}
 	}
-	if opts.Dt != 0 && !positive(opts.Dt) {
-		return File{}, fmt.Errorf("--dt is %g: it must be positive", opts.Dt)
+	err = withVariables(source, path, opts, func(variables []variable) error {
+		found, err := identify(fnoLayout(variables), opts)
+		if err == nil {
+			file, err = found.load(opts)
+		}
+		return err
+	})
+	if errors.Is(err, errTruncated) {
+		err = fmt.Errorf("%w at byte %d: copy or save it again", err, source.Size())
 	}
-	variables, err := listVariables(source)
-	if err != nil {
-		return File{}, err
-	}
-	found, err := identify(variables, opts)
-	if err != nil {
-		return File{}, err
-	}
-	return found.load(opts)
+	return file, err
 }
 
-// listVariables tells the format by the file's first bytes.
-func listVariables(source *io.SectionReader) (variables []variable, err error) {
+// withVariables tells the format by the file's content, and calls use while its variables can be read.
+func withVariables(source *io.SectionReader, path string, opts Options, use func([]variable) error) error {
 	start, err := io.ReadAll(io.NewSectionReader(source, 0, matHeaderSize))
 	if err != nil {
-		return nil, err
+		return err
 	}
+	starts := func(prefix string) bool { return bytes.HasPrefix(start, []byte(prefix)) }
+	var variables []variable
 	switch order := matByteOrder(start); {
+	case len(start) == 0:
+		return errors.New("the file is empty: copy or save it again")
 	case order != nil:
 		variables, err = matVariables(source, order)
-	case bytes.HasPrefix(start, []byte("PK\x03\x04")), bytes.HasPrefix(start, []byte("PK\x05\x06")):
+	case starts("PK\x03\x04"), starts("PK\x05\x06"):
 		variables, err = npzVariables(source)
-	case bytes.HasPrefix(start, []byte("\x93NUMPY")):
+	case starts("\x93NUMPY"):
 		var v variable
 		var numeric bool
-		open := func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(source, 0, source.Size())), nil }
-		if v, numeric, err = npyVariable("u", open); numeric {
-			variables = []variable{v}
+		if v, numeric, err = npyVariable("u", func(bool) (io.Reader, error) { return io.NewSectionReader(source, 0, source.Size()), nil }); numeric {
+			variables = []variable{apebenchLayout(v, path)}
+		}
+	case hdf5.Signed(source):
+		return withHDF5(path, source.Size(), use)
+	case starts("MATLAB "), starts("\x89HDF"):
+		return errTruncated
+	case starts("CDF\x01"), starts("CDF\x02"), starts("CDF\x05"):
+		return errors.New(`this is a netCDF-3 file, which is not supported: convert it with nccopy -k nc4, or save it with xarray's to_netcdf(engine="netcdf4")`)
+	case starts("# Created by Octave"):
+		return errors.New("this is Octave's text format, which is not supported: save it with save -v7")
+	case isText(start):
+		if variables, err = csvVariables(source, opts); err != nil {
+			return err
 		}
 	default:
-		return nil, unsupported(string(start))
+		return fmt.Errorf("this is not a %s file: unpack it if it is compressed, or save u, x and t with numpy.savez or MATLAB's save", formatNames)
 	}
 	if err != nil {
-		return nil, damaged(err)
+		return damaged(err)
 	}
-	return variables, nil
+	return use(variables)
 }
 
-// unsupported names the format of a file that starts this way, and the way to one that can be read.
-func unsupported(start string) error {
-	const convert = "which is not supported: save u, x and t with numpy.savez, or with MATLAB's or Octave's save -v7"
-	switch {
-	case start == "":
-		return errors.New("the file is empty: copy or save it again")
-	case strings.HasPrefix(start, "MATLAB 7.3"):
-		return errors.New("this is a MAT v7.3 (HDF5) file, " + convert)
-	case strings.HasPrefix(start, "MATLAB 5") && len(start) < matHeaderSize:
-		return damaged(io.ErrUnexpectedEOF)
-	case strings.HasPrefix(start, "\x89HDF"):
-		return errors.New("this is an HDF5 file, " + convert)
-	case strings.HasPrefix(start, "CDF\x01"), strings.HasPrefix(start, "CDF\x02"):
-		return errors.New("this is a netCDF-3 file, " + convert)
-	case utf8.ValidString(start) && !strings.Contains(start, "\x00"):
-		return errors.New("this is a text file such as CSV, " + convert)
-	}
-	return errors.New("this is not a MAT v5, .npz or .npy file but some other format, " + convert)
+// isText reports whether a file starts as UTF-16 does, or with no control character but those of spacing.
+func isText(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) ||
+		!bytes.ContainsFunc(start, func(r rune) bool { return r < '\t' || r > '\r' && r < ' ' })
 }

@@ -28,37 +28,6 @@ func matOf(xs, ts []float64, u func(x, t float64) float64) []byte {
 	return little.file(little.vector("x", xs), little.vector("t", ts), little.matrix("u", xs, ts, u))
 }
 
-func TestFilesFromSciPyAndNumPy(t *testing.T) {
-	for _, c := range []struct {
-		name      string
-		opts      Options
-		count     int
-		tolerance float64
-		note      string
-	}{
-		{"plain.mat", Options{}, 1, 1e-14, "complex"},
-		{"compressed.mat", Options{Period: 6.283185, Dt: 0.25}, 1, 1e-14, "complex"},
-		{"single.mat", Options{}, 3, 1e-6, "last of the 13 points repeats"},
-		{"stored.npz", Options{}, 1, 1e-14, ""},
-		{"fortran.npz", Options{Period: 2 * math.Pi}, 3, 1e-14, "complex"},
-		{"bare.npy", Options{Period: 2 * math.Pi, Dt: 0.25, Axes: "sample, T, channel, X"}, 3, 1e-14, ""},
-	} {
-		got, err := Open("testdata/"+c.name, c.opts)
-		if err != nil || got.Len() != c.count || got.Grid.N != 12 || !slices.Equal(got.Times, spaced(0, 1, 5)) {
-			t.Errorf("%s: got %v, %v", c.name, got, err)
-			continue
-		}
-		if notes := strings.Join(got.Notes, "\n"); !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
-			t.Errorf("%s: the notes are %q, want %q", c.name, notes, c.note)
-		}
-		for i, value := range got.Values {
-			if want := wave(got.Grid.X()[i%12], got.Times[i/12%5]) + float64(i/60); math.Abs(value-want) > c.tolerance {
-				t.Fatalf("%s: value %d is %g, want %g", c.name, i, value, want)
-			}
-		}
-	}
-}
-
 // The starts are those that the files' authors give.
 func TestPublicFiles(t *testing.T) {
 	folder := filepath.Join(os.Getenv("PDEKIT_DATA"), "chebfun")
@@ -116,13 +85,13 @@ func TestAnyAxisOrder(t *testing.T) {
 		content := little.file(little.array("u", shape, little.doubles(values...)),
 			little.vector("T", spaced(0, 1, lengths[1])), little.vector("X", spaced(0, 1, lengths[2])))
 
-		got, err := readBytes(content, Options{})
+		got, err := readBytes(content, Options{Periodic: true})
 		if lengths[0] == lengths[1] || lengths[0] == lengths[2] || lengths[1] == lengths[2] {
 			axes := strings.Join(names, ",")
 			if err == nil || !strings.Contains(err.Error(), "--axes "+axes) {
 				t.Fatalf("tied lengths gave %v", err)
 			}
-			got, err = readBytes(content, Options{Axes: axes})
+			got, err = readBytes(content, Options{Axes: axes, Periodic: true})
 		}
 		if err != nil || len(got.Times) != lengths[1] || got.Grid.N != lengths[2] || !slices.Equal(got.Values, slices.Sorted(slices.Values(values))) {
 			t.Fatalf("got %+v, %v", got.Trajectories, err)
@@ -214,7 +183,7 @@ func TestChoosingTheField(t *testing.T) {
 	_, err := readBytes(content, Options{})
 	wantError(t, err, `any of "u" (8×3), "T" (8×3): choose one with --var`)
 	for name, u := range map[string]func(x, t float64) float64{"U": wave, "T": math.Hypot} {
-		if got, err := readBytes(content, Options{Var: name}); err != nil || got.At(0, 2).Values[1] != u(xs[1], 1) {
+		if got, err := readBytes(content, Options{Var: name, Periodic: true}); err != nil || got.At(0, 2).Values[1] != u(xs[1], 1) {
 			t.Errorf("--var %s: got %v, %v", name, got.Values, err)
 		}
 	}
@@ -249,20 +218,20 @@ func TestRefusals(t *testing.T) {
 		"a gap far from zero": {matOf([]float64{1e7, 1e7 + 1, 1e7 + 3, 1e7 + 4}, ts, wave), Options{}, []string{"points 1 and 2"}},
 		"x backwards":         {matOf([]float64{3, 2, 1, 0}, ts, wave), Options{}, []string{"increasing order"}},
 		"two points":          {matOf(xs[:2], ts, wave), Options{}, []string{"at least 4"}},
-		"NaN":                 {matOf(xs, ts, holed), Options{}, []string{"NaN at snapshot 2", "point 5"}},
+		"NaN":                 {matOf(xs, ts, holed), Options{}, []string{"NaN at snapshot 2 of trajectory 0", "point 5"}},
 		"square":              {matOf(xs, xs, wave), Options{}, []string{"--axes time,x or --axes x,time"}},
 		"no coordinates":      {little.file(u), Options{}, []string{"--period", "--dt", "--axes"}},
-		"t too long":          {little.file(u, little.vector("t", spaced(0, 1, 4))), Options{}, []string{`"t" (1×4)`, `"u" (8×3)`}},
-		"t as long as x":      {little.file(u, little.vector("x", xs), little.vector("t", xs)), Options{}, []string{"the same axis"}},
+		"t too long":          {little.file(u, little.vector("t", spaced(0, 1, 5))), Options{}, []string{`"t" (1×5)`, `"u" (8×3)`}},
+		"t as long as x":      {little.file(u, little.vector("x", xs), little.vector("t", xs)), Options{}, []string{"separate axes"}},
 		"complex":             {little.file(little.array("u", []int32{8, 3}, ones, ones), little.vector("x", xs)), Options{Dt: 1}, []string{"is complex"}},
-		"four axes":           {little.file(little.array("u", []int32{2, 2, 2, 3}, ones)), Options{}, []string{"one dimension"}},
+		"five axes":           {little.file(little.array("u", []int32{2, 2, 2, 3, 2}, ones)), Options{}, []string{"one or two dimensions"}},
 		"no arrays":           {little.file(), Options{}, []string{"no numeric array"}},
 		"empty":               {nil, Options{}, []string{"empty"}},
-		"v7.3":                {append([]byte("MATLAB 7.3 MAT-file"+strings.Repeat(" ", 105)), 0, 2, 'I', 'M'), Options{}, []string{"v7.3", "save -v7"}},
-		"HDF5":                {[]byte("\x89HDF\r\n\x1a\n"), Options{}, []string{"HDF5"}},
 		"netCDF":              {[]byte("CDF\x01\x00"), Options{}, []string{"netCDF-3"}},
-		"CSV":                 {[]byte("t,x,u\n0,0,1\n"), Options{}, []string{"CSV"}},
-		"PNG":                 {[]byte("\x89PNG\r\n"), Options{}, []string{"not a MAT v5"}},
+		"PNG":                 {[]byte("\x89PNG\r\n\x1a\n"), Options{}, []string{"not a .npy, .npz, MAT"}},
+		"no such trajectory":  {good, Options{Trajectories: Slice{From: 1}}, []string{"--trajectories 1: chooses none of the file's 1"}},
+		"a period of no y":    {good, Options{PeriodY: 1}, []string{"--period-y", "x,time"}},
+		"three dimensions":    {little.file(little.array("u", []int32{8, 3, 5, 6}), little.vector("x", xs), little.vector("t", ts), little.vector("y", xs[:5]), little.vector("z", xs[:6])), Options{}, []string{`along "z"`, "one and two dimensions"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := readBytes(c.content, c.opts)

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -44,9 +43,28 @@ func TestNoiseAloneIsNoRepeatedEnd(t *testing.T) {
 	}
 }
 
-func TestAFieldThatIsNotPeriodicIsNoted(t *testing.T) {
-	got, err := opened(t, matOf(spaced(0, 1, 30), spaced(0, 1, 9), func(x, t float64) float64 { return x + t*math.Sin(math.Pi*x)/4 }), Options{})
-	if err != nil || !strings.Contains(got.String(), "may not be periodic") {
-		t.Errorf("got %v, %v", got, err)
+func TestWallsAreRefusedAndShocksAreNot(t *testing.T) {
+	centres := spaced(0.5/40, 1-0.5/40, 40)
+	sawtooth := func(x float64) float64 { return x - math.Floor(x) }
+	for name, c := range map[string]struct {
+		x    []float64
+		u    func(x, t float64) float64
+		want string
+	}{
+		"insulated walls":    {centres, func(x, t float64) float64 { return math.Exp(-t) * math.Cos(math.Pi*x) }, "snapshot 1 of trajectory 0, its value changes by 1.76"},
+		"cold walls":         {spaced(0, 1, 41), func(x, t float64) float64 { return math.Exp(-t) * math.Sin(math.Pi*x) }, "its step from point to point changes"},
+		"an inflow":          {centres, func(x, t float64) float64 { return math.Erfc(x / (0.01 + t)) }, "its value changes"},
+		"a passing shock":    {centres, func(x, t float64) float64 { return sawtooth(x - t) }, ""},
+		"a start that jumps": {centres, func(x, t float64) float64 { return math.Sin(2*math.Pi*x) + x*math.Exp(-1e3*t) }, ""},
+	} {
+		content := matOf(c.x, spaced(0, 1, 9), c.u)
+		if _, err := readBytes(content, Options{}); c.want != "" {
+			wantError(t, err, "not periodic in x", c.want, "--periodic")
+		} else if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		if _, err := readBytes(content, Options{Periodic: true}); err != nil {
+			t.Errorf("%s, with --periodic: %v", name, err)
+		}
 	}
 }

@@ -21,8 +21,8 @@ type Splits struct {
 // String describes the splits in a line, with a further line for each note.
 func (s Splits) String() string {
 	size := func(t field.Trajectories) string { return fmt.Sprintf("%d × %d", t.Len(), len(t.Times)) }
-	line := fmt.Sprintf("%s training, %s validation and %s test snapshots (trajectories × times) of %d points",
-		size(s.Train), size(s.Validation), size(s.Test), s.Train.Grid.N)
+	line := fmt.Sprintf("%s training, %s validation and %s test snapshots (trajectories × times) of %s points",
+		size(s.Train), size(s.Validation), size(s.Test), s.Train.Grid.Size())
 	if s.Name != "" {
 		line = s.Name + ": " + line
 	}
@@ -42,7 +42,7 @@ func (s Splits) Validate() error {
 		if part.Channels != 1 {
 			return fmt.Errorf("the %s data has %d channels, and pdekit compares scalar fields: choose one", names[i], part.Channels)
 		}
-		if g, h := s.Train.Grid, part.Grid; g.N != h.N || !agree(g.Period, h.Period) || math.Abs(g.Origin-h.Origin) > agreement*g.Period {
+		if g, h := s.Train.Grid, part.Grid; !sameCircle(g, h) || !sameCircle(g.Y.Grid(), h.Y.Grid()) {
 			return fmt.Errorf("the %s data has %s, but the training data has %s: give both on one grid", names[i], describeGrid(h), describeGrid(g))
 		}
 		if !agree(steps[0], steps[i]) {
@@ -100,7 +100,15 @@ func SplitWithTest(t, test field.Trajectories) (Splits, error) {
 }
 
 func describeGrid(g field.Grid) string {
-	return fmt.Sprintf("%d points on [%.8g, %.8g)", g.N, g.Origin, g.Origin+g.Period)
+	text := fmt.Sprintf("%s points on [%.8g, %.8g)", g.Size(), g.Origin, g.Origin+g.Period)
+	if g.Planar() {
+		text += fmt.Sprintf(" × [%.8g, %.8g)", g.Y.Origin, g.Y.Origin+g.Y.Period)
+	}
+	return text
+}
+
+func sameCircle(g, h field.Grid) bool {
+	return g.N == h.N && agree(g.Period, h.Period) && math.Abs(g.Origin-h.Origin) <= agreement*g.Period
 }
 
 func evenStep(t field.Trajectories) (float64, error) {

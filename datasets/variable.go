@@ -1,48 +1,74 @@
 package datasets
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 // variable is a numeric array in a file. Its values are read only on demand, so unrelated ones cost nothing.
 type variable struct {
-	name        string
-	shape       []int
-	columnMajor bool
-	// axes names the axes, in the form of Options.Axes, if WriteNPZ wrote the variable.
-	axes string
-	// read returns size() values in file order, and their imaginary parts if there are any.
-	read func() (re, im []float64, err error)
+	name string
+	// shape has the slowest axis first. If reversed is set, users know the axes in the other order, as in MATLAB.
+	shape    []int
+	reversed bool
+	// read returns the values in a box, in the file's order, and their imaginary parts if there are any.
+	read func(box) (re, im []float64, err error)
+	// notes are passed on if the variable is used.
+	notes []string
+
+	// The rest is what the file's layout says of the variable, if anything.
+	axes          []axis // nil, or one for each of shape
+	isField       bool   // the layout keeps its fields here
+	periodic      bool
+	distinctEnds  bool    // the last point is known not to repeat the first
+	refusal       error   // why it cannot be the field
+	perTrajectory bool    // it is a coordinate with a row for each trajectory
+	rounding      float64 // how far printing may have moved a coordinate
+}
+
+// axis is what a file says of one axis of a variable. Either part may be missing.
+type axis struct {
+	name       string
+	coordinate *variable
+}
+
+func namedAxes(names ...string) []axis {
+	axes := make([]axis, len(names))
+	for i, name := range names {
+		axes[i].name = name
+	}
+	return axes
+}
+
+// asKnown turns a list with an entry for each of v's axes from the file's order to the users', or back.
+func asKnown[T int | string | axis](v variable, list []T) []T {
+	list = slices.Clone(list)
+	if v.reversed {
+		slices.Reverse(list)
+	}
+	return list
 }
 
 // String returns the name and the shape, as in "u" (256×201).
 func (v variable) String() string {
-	lengths := make([]string, len(v.shape))
-	for i, n := range v.shape {
-		lengths[i] = strconv.Itoa(n)
-	}
-	if len(lengths) == 0 {
+	if len(v.shape) == 0 {
 		return fmt.Sprintf("%q (1)", v.name)
+	}
+	var lengths []string
+	for _, n := range asKnown(v, v.shape) {
+		lengths = append(lengths, strconv.Itoa(n))
 	}
 	return fmt.Sprintf("%q (%s)", v.name, strings.Join(lengths, "×"))
 }
 
-// size is the number of values, or MaxValues+1 if there are more than that.
-func (v variable) size() int {
-	size := 1
-	for _, n := range v.shape {
-		size = min(size*min(n, MaxValues+1), MaxValues+1)
-	}
-	return size
-}
+func (v variable) size() int { return sizeOf(v.shape) }
 
-// longAxes lists the axes of more than one entry. MATLAB has no vectors, so the others carry no meaning.
+// longAxes lists the axes of more than one entry, in the users' order. MATLAB has no vectors, so the others carry no meaning.
 func (v variable) longAxes() []int {
 	var axes []int
 	for axis, n := range v.shape {
@@ -50,36 +76,39 @@ func (v variable) longAxes() []int {
 			axes = append(axes, axis)
 		}
 	}
-	return axes
+	return asKnown(v, axes)
 }
 
-// stride is the distance, in file order, between neighbours along an axis.
-func (v variable) stride(axis int) int {
-	if v.columnMajor {
-		return variable{shape: v.shape[:axis]}.size()
+func (v variable) axis(i int) axis {
+	if v.axes == nil {
+		return axis{}
 	}
-	return variable{shape: v.shape[axis+1:]}.size()
+	return v.axes[i]
 }
 
 // negligibleImaginary is the largest imaginary part, relative to the largest real one, that counts as an FFT's rounding.
 const negligibleImaginary = 1e-6
 
-// values returns the real values in file order, with a note if imaginary parts were dropped.
-func (v variable) values() (values []float64, notes []string, err error) {
-	if v.size() > MaxValues {
-		return nil, nil, fmt.Errorf("%v has more than the limit of %d values: save fewer trajectories, times or points", v, MaxValues)
+// values returns the real values of a box in the file's order, and the variable's notes.
+func (v variable) values(b box) (values []float64, notes []string, err error) {
+	if sizeOf(b.shape()) > MaxValues || v.size() == maxClaim {
+		return nil, nil, fmt.Errorf("reading %v would pass the limit of %d values: choose fewer with --trajectories or --snapshots", v, MaxValues)
 	}
-	re, im, err := v.read()
-	if err != nil {
+	re, im, err := v.read(b)
+	switch {
+	case err != nil:
 		return nil, nil, fmt.Errorf("reading %v: %w", v, damaged(err))
-	}
-	if im == nil {
-		return re, nil, nil
-	}
-	if largest(im) > negligibleImaginary*largest(re) {
+	case im == nil:
+		return re, v.notes, nil
+	case !(largest(im) <= negligibleImaginary*largest(re)) && !math.IsNaN(largest(re)):
 		return nil, nil, fmt.Errorf("%v is complex, with imaginary parts up to %.2g: only real fields are supported, so save its real part or its modulus", v, largest(im))
 	}
-	return re, []string{fmt.Sprintf("%q is stored as complex; its imaginary parts, at most %.2g, are dropped", v.name, largest(im))}, nil
+	return re, append(slices.Clip(v.notes), fmt.Sprintf("%q is stored as complex; its imaginary parts, at most %.2g, are dropped", v.name, largest(im))), nil
+}
+
+func (v variable) all() ([]float64, error) {
+	values, _, err := v.values(whole(v.shape))
+	return values, err
 }
 
 func largest(values []float64) float64 {
@@ -90,65 +119,63 @@ func largest(values []float64) float64 {
 	return top
 }
 
+// computed returns a variable whose value at each offset is given by a function.
+func computed(name string, value func(offset int) float64, shape ...int) variable {
+	return variable{name: name, shape: shape, read: func(b box) (re, _ []float64, _ error) {
+		re = make([]float64, 0, sizeOf(b.shape()))
+		for offset, length := range b.runs(shape) {
+			for i := range length {
+				re = append(re, value(offset+i))
+			}
+		}
+		return re, nil, nil
+	}}
+}
+
+func inMemory(name string, values []float64, shape ...int) variable {
+	return computed(name, func(offset int) float64 { return values[offset] }, shape...)
+}
+
+// stacked returns count variables of one shape as one, with a new slowest axis. part reads a box of the i-th.
+func stacked(name string, count int, shape []int, part func(i int, b box) (re, im []float64, err error)) variable {
+	return variable{name: name, shape: slices.Concat([]int{count}, shape), read: func(b box) (re, im []float64, _ error) {
+		total := sizeOf(b.shape())
+		for i := range b[0].count {
+			moreRe, moreIm, err := part(b[0].at(i), b[1:])
+			if err != nil {
+				return nil, nil, err
+			}
+			re, im = append(grow(re, len(moreRe), total), moreRe...), append(grow(im, len(moreIm), total), moreIm...)
+		}
+		return re, im, nil
+	}}
+}
+
+// grow makes room for more values, on the way to a total that is so far only claimed. The room is the total divided
+// down in eighths, so that memory follows what has arrived, the last growth lands on the total and little is copied.
+func grow(values []float64, more, total int) []float64 {
+	needed := len(values) + more
+	if needed <= cap(values) {
+		return values
+	}
+	for total/8 >= needed {
+		total /= 8
+	}
+	return append(make([]float64, 0, total), values...)
+}
+
+var errTruncated = errors.New("the file is truncated")
+
+// unusable is a failure to read a file that is not damaged. Its text gives the remedy.
+type unusable struct{ error }
+
 // damaged explains a failure to decode a file.
 func damaged(err error) error {
+	if _, explained := errors.AsType[unusable](err); explained {
+		return err
+	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the file is truncated: copy or save it again")
+		return errTruncated
 	}
 	return fmt.Errorf("the file is damaged (%w): copy or save it again", err)
-}
-
-// numberType is how one number is stored.
-type numberType struct {
-	size   int
-	decode func(binary.ByteOrder, []byte) float64
-}
-
-// numberTypes goes by NumPy's names: the kind, then the size in bytes.
-var numberTypes = map[string]numberType{
-	"i1": {1, func(_ binary.ByteOrder, b []byte) float64 { return float64(int8(b[0])) }},
-	"u1": {1, func(_ binary.ByteOrder, b []byte) float64 { return float64(b[0]) }},
-	"i2": {2, func(o binary.ByteOrder, b []byte) float64 { return float64(int16(o.Uint16(b))) }},
-	"u2": {2, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint16(b)) }},
-	"i4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(int32(o.Uint32(b))) }},
-	"u4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint32(b)) }},
-	"i8": {8, func(o binary.ByteOrder, b []byte) float64 { return float64(int64(o.Uint64(b))) }},
-	"u8": {8, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint64(b)) }},
-	"f4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(math.Float32frombits(o.Uint32(b))) }},
-	"f8": {8, func(o binary.ByteOrder, b []byte) float64 { return math.Float64frombits(o.Uint64(b)) }},
-}
-
-// read decodes count numbers. Memory follows the bytes that arrive, so a count that a header merely claims costs nothing.
-func (t numberType) read(r io.Reader, order binary.ByteOrder, count int) ([]float64, error) {
-	const chunk = 4096
-	buffer := make([]byte, min(count, chunk)*t.size)
-	var values []float64
-	for len(values) < count {
-		next := min(count-len(values), chunk)
-		part := buffer[:next*t.size]
-		if _, err := io.ReadFull(r, part); err != nil {
-			return nil, err
-		}
-		if needed := len(values) + next; needed > cap(values) {
-			room := count // divided down in eighths, so that the last growth lands on count and little is copied
-			for room/8 >= needed {
-				room /= 8
-			}
-			values = append(make([]float64, 0, room), values...)
-		}
-		for ; len(part) > 0; part = part[t.size:] {
-			values = append(values, t.decode(order, part))
-		}
-	}
-	return values, nil
-}
-
-// verify reads to the end of a compressed stream, which is where its checksum is checked. Only padding may be left.
-func verify(r io.Reader) error {
-	const padding = 8
-	left, err := io.Copy(io.Discard, io.LimitReader(r, padding))
-	if left == padding {
-		return errors.New("an array holds more than its shape says")
-	}
-	return err
 }

@@ -1,50 +1,87 @@
 package datasets
 
 import (
-	"archive/zip"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
 	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/table"
 )
 
-const (
-	// axesComment starts the zip comment in which WriteNPZ names u's axes. NumPy ignores it, and Open needs it
-	// when lengths tie, as they do for 64 trajectories of 64 points.
-	axesComment = "pdekit axes: "
-	// coefPrefix starts the name of a vector that holds a coefficient's value for each trajectory.
-	coefPrefix = "coef_"
-)
+// Write saves trajectories or predictions, in the format that path ends in: as [WriteNPZ] does, or as a .csv file with
+// a row for each value and the same names for its columns.
+func Write(path string, t field.Trajectories) error {
+	if err := CheckExtension(path); err != nil {
+		return err
+	}
+	if isCSV(path) {
+		return writeTrajectories(path, t, writeLongRows)
+	}
+	return WriteNPZ(path, t)
+}
 
-// WriteNPZ writes the float64 arrays u [trajectory, time, x], x and t, and coef_NAME [trajectory] for each of t's
-// coefficients. The file appears whole or not at all, and [Open] reads it back.
-func WriteNPZ(path string, t field.Trajectories) (err error) {
+// WriteNPZ writes the float64 arrays u [trajectory, time, x] or [trajectory, time, x, y], its coordinates x, y and t,
+// and coef_NAME [trajectory] for each coefficient. The file appears whole or not at all, and [Open] reads it back.
+func WriteNPZ(path string, t field.Trajectories) error {
+	return writeTrajectories(path, t, func(w io.Writer, t field.Trajectories) error { return writeArrays(w, trajectoryArrays(t)) })
+}
+
+func writeTrajectories(path string, t field.Trajectories, write func(io.Writer, field.Trajectories) error) error {
 	if err := t.Validate(); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	if t.Channels != 1 {
 		return fmt.Errorf("cannot write %s: the data has %d channels, and only scalar fields are supported", path, t.Channels)
 	}
+	return writeWhole(path, func(w io.Writer) error { return write(w, t) })
+}
+
+// WriteTable saves a table of results, in the format that path ends in. The file appears whole or not at all.
+//
+// A .csv file is [table.Table.CSV]. A .npz file holds an array for each of [table.Table.Columns], of float64 or of text.
+func WriteTable(path string, t table.Table) error {
+	if err := CheckExtension(path); err != nil {
+		return err
+	}
+	return writeWhole(path, func(w io.Writer) error {
+		if !isCSV(path) {
+			return writeArrays(w, tableArrays(t))
+		}
+		_, err := io.WriteString(w, t.CSV())
+		return err
+	})
+}
+
+func isCSV(path string) bool { return strings.EqualFold(filepath.Ext(path), ".csv") }
+
+// CheckExtension returns an error unless path ends in .npz or .csv.
+func CheckExtension(path string) error {
+	if !isCSV(path) && !strings.EqualFold(filepath.Ext(path), ".npz") {
+		return fmt.Errorf("cannot write %q: give a name that ends in .npz or .csv", path)
+	}
+	return nil
+}
+
+func writeWhole(path string, write func(io.Writer) error) (err error) {
 	file, err := pendingFile(path)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Cleanup()) }()
-	if err := writeArrays(zip.NewWriter(file), t); err != nil {
+	if err := write(file); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return file.CloseAtomicallyReplace()
 }
 
-// CheckWritable returns the error that [WriteNPZ] would meet in creating path, and changes nothing. Call it before long work.
+// CheckWritable returns the error that [Write] would meet in creating path, and changes nothing. Call it before long work.
 func CheckWritable(path string) error {
 	file, err := pendingFile(path)
 	if err != nil {
@@ -63,39 +100,4 @@ func pendingFile(path string) (*renameio.PendingFile, error) {
 		return nil, fmt.Errorf("cannot write %s: %w; choose a folder that exists and that you may write to", path, cause.Err)
 	}
 	return file, err
-}
-
-func writeArrays(archive *zip.Writer, t field.Trajectories) error {
-	err := errors.Join(
-		writeArray(archive, "u", axesComment+"trajectory,time,x", t.Values, t.Len(), len(t.Times), t.Grid.N),
-		writeArray(archive, "x", "", t.Grid.X(), t.Grid.N),
-		writeArray(archive, "t", "", t.Times, len(t.Times)),
-	)
-	for _, name := range slices.Sorted(maps.Keys(t.Coefs)) {
-		err = errors.Join(err, writeArray(archive, coefPrefix+name, "", t.Coefs[name], t.Len()))
-	}
-	return errors.Join(err, archive.Close())
-}
-
-// writeArray stores an array uncompressed, as numpy.savez does. npyio takes three axes only as nested slices,
-// which it walks by reflection, so the header is written here: version 1.0, padded to 128 bytes.
-func writeArray(archive *zip.Writer, name, comment string, values []float64, shape ...int) error {
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Comment: comment, Method: zip.Store})
-	if err != nil {
-		return err
-	}
-	var lengths string
-	for _, n := range shape {
-		lengths += fmt.Sprint(n, ",")
-	}
-	text := fmt.Sprintf("%-117s\n", "{'descr': '<f8', 'fortran_order': False, 'shape': ("+lengths+"), }")
-	if _, err := entry.Write(append([]byte{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, byte(len(text)), 0}, text...)); err != nil {
-		return err
-	}
-	for chunk := range slices.Chunk(values, 1<<13) {
-		if err := binary.Write(entry, binary.LittleEndian, chunk); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -14,18 +14,27 @@ import (
 )
 
 func TestWrittenFilesReadBack(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "out.npz")
+	folder := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
-		count, times, points := rapid.IntRange(1, 5).Draw(t, "count"), rapid.IntRange(2, 5).Draw(t, "times"), rapid.IntRange(4, 5).Draw(t, "points")
-		want := field.NewTrajectories(field.Grid{N: points, Period: 3, Origin: -1}, evenTimes(times, 0.1), count)
+		path := filepath.Join(folder, rapid.SampledFrom([]string{"out.npz", "out.CSV"}).Draw(t, "name"))
+		count, times, grid := rapid.IntRange(1, 5).Draw(t, "count"), rapid.IntRange(2, 5).Draw(t, "times"), field.Grid{N: rapid.IntRange(4, 5).Draw(t, "points"), Period: 3, Origin: -1}
+		if rapid.Bool().Draw(t, "planar") {
+			grid.Y = field.Axis{N: 4, Period: 2, Origin: 7}
+		}
+		want := field.NewTrajectories(grid, evenTimes(times, 0.1), count)
 		want.Values = rapid.SliceOfN(rapid.Float64(), len(want.Values), len(want.Values)).Draw(t, "values")
+		if isCSV(path) { // It cannot say that its ends are distinct, so they must look it.
+			for i := range want.Values {
+				want.Values[i] = math.Sqrt(float64(i)) + float64(i)
+			}
+		}
 		want.Coefs = map[string][]float64{"nu": want.Values[:count]}
-		if err := WriteNPZ(path, want); err != nil {
+		if err := Write(path, want); err != nil {
 			t.Fatal(err)
 		}
-		got, err := Open(path, Options{})
+		got, err := Open(path, Options{Periodic: true})
 		if err != nil || !slices.Equal(got.Values, want.Values) || !slices.Equal(got.Times, want.Times) || !maps.EqualFunc(got.Coefs, want.Coefs, slices.Equal) ||
-			got.Grid.N != points || got.Grid.Origin != -1 || math.Abs(got.Grid.Period-3) > 1e-15 {
+			got.Grid.N != grid.N || got.Grid.Origin != -1 || math.Abs(got.Grid.Period-3) > 1e-15 || got.Grid.Y != grid.Y {
 			t.Fatalf("got %+v, %v", got.Trajectories, err)
 		}
 	})
@@ -45,7 +54,8 @@ func TestFailedWritesAndChecksChangeNothing(t *testing.T) {
 
 	data := field.NewTrajectories(field.Circle(4), []float64{0, 1}, 1)
 	data.Coefs = map[string][]float64{string(make([]byte, 1<<16)): {1}} // fails once u has been written
-	wantError(t, WriteNPZ(path, data), "too long")
+	wantError(t, Write(path, data), "too long")
+	wantError(t, Write(filepath.Join(folder, "out.mat"), data), "ends in .npz or .csv")
 
 	entries, err := os.ReadDir(folder)
 	if err != nil {

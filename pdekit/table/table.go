@@ -1,4 +1,4 @@
-// Package table lays out rows of text for a terminal or a notebook.
+// Package table lays out rows of text for a terminal, a notebook or a spreadsheet.
 package table
 
 import (

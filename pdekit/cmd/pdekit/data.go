@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,9 +27,13 @@ func (p *problemFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&p.text, "equation", "", `the equation, such as "u_t = -u*u_x + nu*u_xx" (required)`)
 	flags.StringSliceVar(&p.coefs, "coef", nil, "a coefficient's `NAME=VALUE`; repeat it for each name")
 	flags.Var((*positiveFlag)(&p.file.Period), "period", "the length of the domain, if the file has no x")
+	flags.Var((*positiveFlag)(&p.file.PeriodY), "period-y", "its length in y, if the file has no y")
 	flags.Var((*positiveFlag)(&p.file.Dt), "dt", "the time between snapshots, if the file has no t")
 	flags.StringVar(&p.file.Var, "var", "", "the variable that holds u, if more than one could")
-	flags.StringVar(&p.file.Axes, "axes", "", "u's axes in order, such as x,time or trajectory,time,x, if their lengths do not tell")
+	flags.StringVar(&p.file.Axes, "axes", "", "u's axes in order, such as x,time or trajectory,time,x,y, if the file does not tell")
+	flags.Var(&p.file.Trajectories, "trajectories", "which to read: 64, 100:164 or all; without it, all of a small file and the first 64 of a large one")
+	flags.Var(&p.file.Snapshots, "snapshots", "which to read: 50, 10:60 or ::2; without it, all")
+	flags.BoolVar(&p.file.Periodic, "periodic", false, "accept a field that does not look periodic, such as one whose shock stays on the boundary")
 }
 
 // oneFile accepts the arguments of such a command.
@@ -91,17 +93,10 @@ func (p *problemFlags) open(ctx context.Context, path string) (datasets.File, er
 	if err != nil {
 		return file, err
 	}
-	unbound := eq.Unbound()
-	for _, name := range unbound {
-		if file.Coefs[name] == nil {
-			return file, usagef("the equation's %s has no value: give --coef %[1]s=VALUE", name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(file.Coefs)) {
-		if !slices.Contains(unbound, name) {
-			delete(file.Coefs, name)
-			file.Notes = append(file.Notes, fmt.Sprintf("its values of %q are not used, since the equation does not leave that name open", name))
-		}
+	if file, err = file.For(eq); errors.Is(err, datasets.ErrNoValue) {
+		return file, usageError{err}
+	} else if err != nil {
+		return file, err
 	}
 	for _, note := range file.Notes {
 		progress.Note(ctx, path+": "+note)

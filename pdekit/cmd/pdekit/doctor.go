@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/jupyter"
 	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/kernel"
@@ -48,10 +49,12 @@ func newDoctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			hdf5, noHDF5 := datasets.HDF5Library()
 			result := doctorResult{info.Name, info.SIMD, info.Instructions, append([]finding{
 				{"backend", true, info.Name + " on " + info.Instructions},
 				newFinding("SIMD", info.SIMD, "built in", "this is the slow build: rebuild with make build, which sets GOEXPERIMENT=simd"),
 				{"GPU", info.Accelerator, info.GPU},
+				newFinding("HDF5", noHDF5 == nil, hdf5, fmt.Sprint("only HDF5, netCDF-4 and MAT v7.3 files need it; ", noHDF5)),
 			}, notebookFindings(cmd.Context())...)}
 			return emit(cmd, result, result.text())
 		},

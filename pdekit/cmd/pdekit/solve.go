@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -31,8 +30,9 @@ func newSolveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "solve FILE --equation E --out OUT.npz",
 		Short: "Solve an equation from a file's first snapshots, and compare with the rest",
-		Long: `Solve from each trajectory's first snapshot to FILE's times, write u [trajectory, time, x], x and t
-to OUT.npz, and report the largest relative L2 distance from FILE. FILE is MAT v5, .npz or .npy.`,
+		Long: `Solve from each trajectory's first snapshot to FILE's times, write u [trajectory, time, x] and its
+coordinates to OUT, and report the largest relative L2 distance from FILE. In two dimensions y follows x.
+FILE is .npy, .npz, MAT, HDF5, netCDF-4 or CSV, and OUT is .npz or .csv.`,
 		Example: `  pdekit solve KdV.mat --equation "u_t = -u*u_x - delta*u_xxx" --coef delta=0.0025 --out kdv.npz`,
 		Args:    oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -52,7 +52,7 @@ to OUT.npz, and report the largest relative L2 distance from FILE. FILE is MAT v
 			if err != nil {
 				return err
 			}
-			if err := datasets.WriteNPZ(out, solution.Trajectories); err != nil {
+			if err := datasets.Write(out, solution.Trajectories); err != nil {
 				return err
 			}
 
@@ -64,12 +64,12 @@ to OUT.npz, and report the largest relative L2 distance from FILE. FILE is MAT v
 				result.Distance = &distance
 				outcome = fmt.Sprintf("The largest relative L2 distance from %s is %.2g, %s.", args[0], distance, where)
 			}
-			return emit(cmd, result, fmt.Sprintf("Solved %v with step %.3g.\nWrote %s: u [%d, %d, %d], x and t.\n%s",
-				eq, solution.Step, out, solution.Len(), len(solution.Times), solution.Grid.N, outcome))
+			return emit(cmd, result, fmt.Sprintf("Solved %v with step %.3g.\nWrote %s: %v.\n%s",
+				eq, solution.Step, out, datasets.File{Trajectories: solution.Trajectories}, outcome))
 		},
 	}
 	problem.add(cmd)
-	cmd.Flags().StringVar(&out, "out", "", "the .npz file to write (required)")
+	cmd.Flags().StringVar(&out, "out", "", "the .npz or .csv file to write (required)")
 	cmd.Flags().Var(&step, "step", "the longest time step; without it, one that has converged is found")
 	return cmd
 }
@@ -81,8 +81,8 @@ func checkSolveOutput(out, input string) error {
 	if outErr == nil && inputErr == nil && os.SameFile(outInfo, inputInfo) {
 		return fmt.Errorf("--out %s would overwrite the input %s: choose another name", out, input)
 	}
-	if filepath.Ext(out) != ".npz" {
-		return usagef("give --out a name that ends in .npz, such as --out solution.npz")
+	if err := datasets.CheckExtension(out); err != nil {
+		return usagef("--out: %w, such as --out solution.npz", err)
 	}
 	return datasets.CheckWritable(out)
 }

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -141,6 +143,8 @@ func TestSolveRefusals(t *testing.T) {
 		{[]string{"--coef", "nu=NaN"}, exitUsage, "NaN"},
 		{[]string{"--coef", "nu=1", "--coef", "nu=2"}, exitUsage, "twice"},
 		{[]string{"--step", "0"}, exitUsage, "positive"},
+		{[]string{"--trajectories", "-1"}, exitUsage, "100:164"},
+		{[]string{"--trajectories", "2:"}, exitFailure, "none of the file's 2"},
 		{[]string{"--dt", "inf"}, exitUsage, "positive"},
 	} {
 		got := outcomeOf(t.Context(), append([]string{"solve", path, "--equation", "u_t = nu*u_xx", "--out", out}, c.args...)...)
@@ -153,5 +157,46 @@ func TestSolveRefusals(t *testing.T) {
 	}
 	if _, err := os.Stat(out); err == nil {
 		t.Error("a refused command wrote its output")
+	}
+}
+
+func TestSolveAPartOfAPlaneIntoCSV(t *testing.T) {
+	data := field.NewTrajectories(field.Torus(8, 6), []float64{0, 0.1, 0.2, 0.4}, 3)
+	data.Coefs = map[string][]float64{"nu": {0.1, 0.2, 0.3}}
+	for i, nu := range data.Coefs["nu"] {
+		for j, time := range data.Times {
+			copy(data.At(i, j).Values, data.Grid.SampleXY(func(x, y float64) float64 { return math.Exp(-5*nu*time) * math.Sin(x+2*y+1) }).Values)
+		}
+	}
+	in, out := filepath.Join(t.TempDir(), "in.csv"), filepath.Join(t.TempDir(), "out.csv")
+	if err := datasets.Write(in, data); err != nil {
+		t.Fatal(err)
+	}
+	got := outcomeOf(t.Context(), "solve", in, "--equation", "u_t = nu*(u_xx + u_yy)", "--trajectories", "1:", "--snapshots", "1::2", "--out", out)
+	written, err := datasets.Open(out, datasets.Options{})
+	if got.code != 0 || err != nil || written.Len() != 2 || len(written.Times) != 2 || field.Distance(written.At(1, 1), data.At(2, 3)) > 1e-13 {
+		t.Errorf("got %+v, and %v, %v", got, written, err)
+	}
+}
+
+// The library loads once in a process, so this test runs itself again in one that cannot find it.
+func TestOnlyHDF5FilesNeedTheLibrary(t *testing.T) {
+	const absent = "/absent/libhdf5.so"
+	if os.Getenv("PDEKIT_HDF5") != absent {
+		again := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		again.Env = append(os.Environ(), "PDEKIT_HDF5="+absent)
+		if output, err := again.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
+	const samples, remedy = "../../../datasets/testdata/", "apt install libhdf5"
+	solved(t, samples+"plain.mat", "--equation", "u_t = nu*u_xx")
+	got := outcomeOf(t.Context(), "solve", samples+"v73.mat", "--equation", "u_t = u_xx", "--out", filepath.Join(t.TempDir(), "out.npz"))
+	if got.code != exitFailure || !strings.Contains(got.stderr, remedy) {
+		t.Errorf("got %+v", got)
+	}
+	if got := outcomeOf(t.Context(), "doctor"); got.code != 0 || !regexp.MustCompile("HDF5 +missing .*"+remedy).MatchString(got.stdout) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -1,0 +1,216 @@
+package datasets
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// keyColumns finds the column that each role's name heads, or -1. A role takes the best of its names.
+func (t csvTable) keyColumns() (keys [roles]int, err error) {
+	for i, name := range t.Header {
+		if name != "" && slices.Index(t.Header, name) < i && !t.isNumber(name) {
+			return keys, fmt.Errorf("two columns are named %q: rename or delete one", name)
+		}
+	}
+	for r, names := range roleNames {
+		keys[r] = -1
+		for _, name := range slices.Backward(names) {
+			if i := slices.IndexFunc(t.Header, func(header string) bool { return strings.EqualFold(bareName(header), name) }); i >= 0 {
+				keys[r] = i
+			}
+		}
+		// A temperature T may stand beside t.
+		if keys[r] >= 0 {
+			if i := slices.Index(t.Header, strings.ToLower(t.Header[keys[r]])); i >= 0 {
+				keys[r] = i
+			}
+		}
+	}
+	return keys, nil
+}
+
+func (t csvTable) isNumber(cell string) bool {
+	_, err := t.Number(cell)
+	return err == nil
+}
+
+// key is one role's distinct values in order, and each row's place among them.
+type key struct {
+	column int
+	values []float64 // nil for trajectories that are labelled with text, which keep the file's order
+	labels []string
+	places []int
+}
+
+func (t csvTable) key(r role, column int) (key, error) {
+	k := key{column: column, places: make([]int, len(t.Rows))}
+	if r == trajectoryAxis {
+		known := map[string]int{}
+		for row, cells := range t.Rows {
+			if _, seen := known[cells[column]]; !seen {
+				known[cells[column]], k.labels = len(known), append(k.labels, cells[column])
+			}
+			k.places[row] = known[cells[column]]
+		}
+	}
+	values, err := t.column(column)
+	if err != nil && r == trajectoryAxis {
+		return k, nil
+	} else if err != nil {
+		return k, err
+	}
+	k.values = slices.Compact(slices.Sorted(slices.Values(values)))
+	k.labels = make([]string, len(k.values))
+	for row, value := range values {
+		k.places[row], _ = slices.BinarySearch(k.values, value)
+		k.labels[k.places[row]] = t.Rows[row][column]
+	}
+	return k, nil
+}
+
+// longRows reads rows of trajectory, t, x, y and u in any order. The field comes first, and any coef_NAME after it.
+func (t csvTable) longRows(columns [roles]int, name string) ([]variable, error) {
+	column, err := t.fieldColumn(&columns, name)
+	if err != nil {
+		return nil, err
+	}
+	values, err := t.column(column)
+	if err != nil {
+		return nil, err
+	}
+	var keys []key
+	var shape []int
+	var axes []axis
+	for r := range roles {
+		if columns[r] < 0 {
+			continue
+		}
+		k, err := t.key(r, columns[r])
+		if err != nil {
+			return nil, err
+		}
+		if r == trajectoryAxis && len(k.labels) == len(t.Rows) { // It numbers the rows.
+			columns[r] = -1
+			continue
+		}
+		keys, shape, axes = append(keys, k), append(shape, len(k.labels)), append(axes, axis{name: r.String()})
+		if r != trajectoryAxis {
+			axes[len(axes)-1].coordinate = printedCoordinate(t.Header[k.column], k.values)
+		}
+	}
+	rows, repeats, err := t.arrangeRows(keys, values)
+	if err != nil {
+		return nil, err
+	}
+	u := computed(bareName(t.Header[column]), func(offset int) float64 { return values[rows[offset]] }, shape...)
+	if u.axes = axes; repeats > 0 {
+		u.notes = []string{fmt.Sprintf("%d rows repeat others, and are left out", repeats)}
+	}
+	if name != "" {
+		u.name = name
+	}
+	each := len(rows)
+	if columns[trajectoryAxis] >= 0 {
+		each /= shape[0]
+	}
+	coefs, err := t.coefColumns(rows, each)
+	return append([]variable{u}, coefs...), err
+}
+
+// fieldColumn returns the column of u. With no other candidate, one named y is the field and not a direction.
+func (t csvTable) fieldColumn(keys *[roles]int, name string) (int, error) {
+	var candidates, named []int
+	for i, header := range t.Header {
+		if header == name || len(named) == 0 && strings.EqualFold(bareName(header), name) {
+			named = []int{i}
+		}
+		if header != "" && !slices.Contains(keys[:], i) && !strings.HasPrefix(header, coefPrefix) {
+			candidates = append(candidates, i)
+		}
+	}
+	if name != "" {
+		candidates = named
+	} else if i := slices.IndexFunc(t.Header, func(header string) bool { return strings.EqualFold(bareName(header), "u") }); i >= 0 {
+		candidates = []int{i}
+	} else if candidates == nil && keys[yAxis] >= 0 {
+		candidates = []int{keys[yAxis]}
+	}
+	if len(candidates) != 1 || slices.Contains(keys[:yAxis], candidates[0]) {
+		return 0, fmt.Errorf("the columns are %q, and none is known to hold the field: name it u, or choose it with --var", t.Header)
+	}
+	if keys[yAxis] == candidates[0] {
+		keys[yAxis] = -1
+	}
+	return candidates[0], nil
+}
+
+// arrangeRows returns the row of each value of the array, and how many others repeat one of those.
+func (t csvTable) arrangeRows(keys []key, values []float64) (rows []int, repeats int, err error) {
+	compare := func(a, b int) int {
+		for _, k := range keys {
+			if k.places[a] != k.places[b] {
+				return k.places[a] - k.places[b]
+			}
+		}
+		return 0
+	}
+	sorted := make([]int, len(t.Rows))
+	for i := range sorted {
+		sorted[i] = i
+	}
+	slices.SortFunc(sorted, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
+
+	next, complete := make([]int, len(keys)), false // the places of the row that is due
+	describe := func(place func(i int) int) string {
+		var parts []string
+		for i, k := range keys {
+			parts = append(parts, fmt.Sprintf("%s = %q", t.Header[k.column], k.labels[place(i)]))
+		}
+		return strings.Join(parts, ", ")
+	}
+	for _, row := range sorted {
+		if last := len(rows) - 1; last >= 0 && compare(rows[last], row) == 0 {
+			if values[row] != values[rows[last]] {
+				return nil, 0, fmt.Errorf("lines %d and %d give different values at %s: delete one, print the coordinates with more digits, or tell the rows apart in a column named trajectory or y",
+					t.Lines[rows[last]], t.Lines[row], describe(func(i int) int { return keys[i].places[row] }))
+			}
+			repeats++
+			continue
+		}
+		if !slices.EqualFunc(keys, next, func(k key, place int) bool { return k.places[row] == place }) {
+			break
+		}
+		rows, complete = append(rows, row), true
+		for i := len(keys) - 1; i >= 0 && complete; i-- {
+			next[i] = (next[i] + 1) % len(keys[i].labels)
+			complete = next[i] == 0
+		}
+	}
+	if !complete {
+		return nil, 0, fmt.Errorf("no row has %s: every time needs a row for every point, with its coordinates printed alike, so add it or see whether the file is truncated",
+			describe(func(i int) int { return next[i] }))
+	}
+	return rows, repeats, nil
+}
+
+// coefColumns reads the columns named coef_NAME. rows holds each trajectory's rows in turn.
+func (t csvTable) coefColumns(rows []int, each int) (coefs []variable, err error) {
+	for column, header := range t.Header {
+		if !strings.HasPrefix(header, coefPrefix) {
+			continue
+		}
+		values, err := t.column(column)
+		if err != nil {
+			return nil, err
+		}
+		for i, row := range rows {
+			if first := rows[i-i%each]; values[row] != values[first] {
+				return nil, fmt.Errorf("%q differs between lines %d and %d: it needs one value for each trajectory", header, t.Lines[first], t.Lines[row])
+			}
+		}
+		coefs = append(coefs, computed(header, func(i int) float64 { return values[rows[i*each]] }, len(rows)/each))
+	}
+	return coefs, nil
+}

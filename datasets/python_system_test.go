@@ -1,0 +1,59 @@
+//go:build system
+
+package datasets
+
+import (
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/table"
+)
+
+// python runs a script of testdata on a folder.
+func python(t *testing.T, script, folder string) {
+	t.Helper()
+	program := os.Getenv("PDEKIT_TEST_PYTHON")
+	if program == "" {
+		t.Skip("set PDEKIT_TEST_PYTHON to a Python with numpy, scipy, pandas, h5py, xarray, netcdf4 and h5netcdf")
+	}
+	if output, err := exec.CommandContext(t.Context(), program, filepath.Join("testdata", script), folder).CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, output)
+	}
+}
+
+func TestFilesFromTodaysPython(t *testing.T) {
+	folder := t.TempDir()
+	python(t, "make.py", folder)
+	eachSample(t, func(t *testing.T, s sample) { s.check(t, folder) })
+}
+
+func TestPythonReadsWhatWeWrite(t *testing.T) {
+	folder := t.TempDir()
+	results := table.Table{
+		Caption: "Errors",
+		Header:  []string{"arm", "ρ", "error"},
+		Rows:    [][]string{{"=1+1", "−0.5", "1.7e-05"}, {`λ, "big"`, "", "+Inf"}},
+	}
+	for _, extension := range []string{".npz", ".csv"} {
+		for name, grid := range map[string]field.Grid{"line": field.Circle(6), "plane": field.Torus(6, 4)} {
+			data := field.NewTrajectories(grid, []float64{0, 0.1, 0.2}, 2)
+			data.Coefs = map[string][]float64{"nu": {0.1, 0.3}}
+			for n := range data.Len() {
+				for j, time := range data.Times {
+					copy(data.At(n, j).Values, grid.SampleXY(func(x, y float64) float64 { return math.Sin(x-time) + y + float64(n) }).Values)
+				}
+			}
+			if err := Write(filepath.Join(folder, name+extension), data); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := WriteTable(filepath.Join(folder, "results"+extension), results); err != nil {
+			t.Fatal(err)
+		}
+	}
+	python(t, "read.py", folder)
+}
