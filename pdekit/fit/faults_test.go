@@ -44,7 +44,7 @@ func TestEveryStateIsScaledByTheTrainingStatistics(t *testing.T) {
 		for i, got := range must(trained.Step(t.Context(), states, nil)) {
 			var want []float64
 			for _, u := range states[i].Values {
-				want = append(want, 50+2*math.Pow((u-50)/2, 2))
+				want = append(want, 50+(u-50)*(u-50)/2)
 			}
 			graphtest.Near(t, "the prediction", got.Values, want, 1e-6)
 		}

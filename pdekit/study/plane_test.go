@@ -38,8 +38,9 @@ func TestAnyEquationGoesFromTextToAComparison(t *testing.T) {
 					r.Ranges = map[string]datasets.Range{"nu": {Low: 0.5, High: 0.6}}
 				}
 				data := must(datasets.Generate(t.Context(), eq, r))
-				if share := must(diagnose.ResidualFloor(eq, data.Train)).Share(); !(share < 0.05) {
-					t.Errorf("the data's residual is %g of its rate", share)
+				// On so few points a cubic term may leave the grid, but the data is never at odds with its own equation.
+				if audit := must(diagnose.Audit(t.Context(), eq, data.Train)); audit.Verdict == diagnose.Mismatch || !(audit.Residual < 0.05) {
+					t.Error(audit.Summary())
 				}
 				// One label in ten, so that the residuals have to do the teaching.
 				p := study.Protocol{Seeds: 1, Training: fit.Settings{Updates: 300, Batch: 4, Rate: 0.01, Density: 0.1}}
