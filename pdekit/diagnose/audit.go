@@ -101,7 +101,7 @@ func Audit(ctx context.Context, eq equation.Equation, t field.Trajectories) (Fin
 	if err != nil {
 		return Findings{}, err
 	}
-	all := pairsOf(eq, t, dt, surveyValues)
+	all := pairsOf(eq, t, dt, max(surveyValues, 2*leastPairs*t.Grid.Points()))
 	if all.rate() == 0 {
 		return Findings{}, errors.New("the snapshots never change, so there is no step to audit: check which variable and axes were read")
 	}
@@ -126,6 +126,9 @@ func Audit(ctx context.Context, eq equation.Equation, t field.Trajectories) (Fin
 		fit = f.consultSolver(ctx, few, clean, signal, fit)
 	}
 	f.Coefficients, f.Misfit, f.FittedMisfit = fit.coefficients, fit.before, fit.after
+	if fit.left != nil {
+		f.spectra.fitted = f.spectra.energies(fit.left)
+	}
 	// A closure term that is small beside both the miss and the nonlinear terms is that of a wrong equation.
 	closes := f.Closure > closureTolerance && (closure > closureTolerance*nonlinear || f.Closure > f.leastResidual()/4)
 	// If the solver follows the data, the grid is to blame only for what it explains.
@@ -173,7 +176,7 @@ func (f *Findings) consultSolver(ctx context.Context, few, clean pairs, signal f
 	if steps = max(steps, fittedSteps); steps == 0 {
 		return fit
 	}
-	again := fitCoefficients(ctx, clean, signal, func(p pairs) ([]field.Field, error) { return p.misses(ctx, steps) }, fit.shifts)
+	again := fitCoefficients(ctx, clean.sample(fitWork/steps), signal, func(p pairs) ([]field.Field, error) { return p.misses(ctx, steps) }, fit.shifts)
 	if math.IsInf(again.after, 1) {
 		return fit
 	}

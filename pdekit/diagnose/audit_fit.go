@@ -20,6 +20,8 @@ type fitted struct {
 	shifts []float64
 	// before and after are the shares left with the given and the fitted values, or +Inf if there is none.
 	before, after float64
+	// left holds the residuals that the fitted values leave.
+	left []field.Field
 }
 
 // shifted returns the pairs with each named coefficient multiplied by 1 + its shift. One that is 0 becomes the shift.
@@ -87,6 +89,9 @@ func fitCoefficients(ctx context.Context, p pairs, band field.Grid, residual fun
 	}
 	for _, name := range names {
 		f.coefficients = append(f.coefficients, Coefficient{name, p.value(name), p.shifted(f.shifts).value(name)})
+	}
+	if f.decisive() {
+		f.left, _ = residual(p.shifted(f.shifts)) // It has just been computed with no error.
 	}
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
@@ -15,10 +16,12 @@ const (
 	// The number of grid values in the first snapshots of each sample: for the residual and the spectra,
 	// for the closure term, and for the solver and the fit.
 	surveyValues, closureValues, probeValues = 1 << 18, 1 << 16, 1 << 14
-	// However large the grid, a sample has this many pairs, if the data does.
-	leastPairs = 4
+	// However large the grid, the first sample has twice this many pairs, and the others this many, if the data does.
+	leastPairs = 2
 	// solverWork is the most steps times values in one call of the solver, and leastSteps the steps that it may always take.
-	solverWork, leastSteps = 1 << 25, 32
+	solverWork, leastSteps = 1 << 24, 32
+	// fitWork is the same for each of a fit's many calls, which take fewer pairs to keep to it.
+	fitWork = 1 << 21
 )
 
 // pairs is neighbouring snapshots, each pair as a trajectory of its own from time 0 to dt, with the equation to test on them.
@@ -134,7 +137,7 @@ func differences(a, b []field.Field) []field.Field {
 
 // misses returns each (u₁ − the solver's step from u₀)/Δt, with the interval cut into that many steps.
 func (p pairs) misses(ctx context.Context, steps int) ([]field.Field, error) {
-	solved, err := solve.Run(ctx, p.eq, p.Starts(), p.Times, solve.Options{Step: p.dt / float64(steps), Coefs: p.Coefs})
+	solved, err := solve.Attempt(ctx, p.eq, p.Starts(), p.Coefs, p.dt, steps)
 	if err != nil {
 		return nil, err
 	}
@@ -150,22 +153,21 @@ func (p pairs) misses(ctx context.Context, steps int) ([]field.Field, error) {
 func (p pairs) convergedMisses(ctx context.Context) ([]field.Field, int, error) {
 	limit := max(solverWork/(p.Len()*p.Grid.Points()), leastSteps)
 	var last []field.Field
+	failure := "has not converged"
 	for steps := 1; steps <= limit; steps *= 2 {
 		misses, err := p.misses(ctx, steps)
-		blowUp, blewUp := errors.AsType[*solve.BlowUpError](err)
+		_, blewUp := errors.AsType[*solve.BlowUpError](err)
 		switch {
-		case blewUp && blowUp.Suggested > 0:
-			steps = max(steps, int(p.dt/blowUp.Suggested/2))
-		case blewUp:
-			return nil, 0, errors.New("it blows up within one interval, however short its steps")
-		case err != nil:
+		case blewUp && 2*steps > limit:
+			failure = "blows up"
+		case err != nil && !blewUp:
 			return nil, 0, err
-		case last != nil && p.share(differences(misses, last)) < max(p.share(misses)/100, 1e-5):
+		case err == nil && last != nil && p.share(differences(misses, last)) < max(p.share(misses)/100, 1e-5):
 			return misses, steps, nil
 		}
 		last = misses
 	}
-	return nil, 0, fmt.Errorf("it has not converged with %d steps from one snapshot to the next", limit)
+	return nil, 0, fmt.Errorf("it %s in the %d steps that an audit allows from one snapshot to the next", failure, 1<<(bits.Len(uint(limit))-1))
 }
 
 // stepError is the share, within a band, of the Crank–Nicolson residual of the solver's own steps: the error of that rule.

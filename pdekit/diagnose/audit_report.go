@@ -28,7 +28,7 @@ func (f Findings) Summary() string {
 		say("The Crank–Nicolson residual is %.2g of u_t and the solver-consistent one %.2g; up to %g is valid.", f.Residual, f.SolverResidual, Tolerance)
 	}
 	if f.SolverFailure != nil {
-		say("The equation's solver cannot follow the data: %v.", f.SolverFailure)
+		say("The equation's solver could not be tried, since %v. If the equation is sound but very stiff, the step may be to blame: pdekit solve will tell.", f.SolverFailure)
 	}
 	switch f.Verdict {
 	case Valid:
@@ -133,6 +133,9 @@ func (f Findings) Figure() figure.Figure {
 	curves := []figure.Series{curve("u_t", "truth", s.rate), curve("Crank–Nicolson", "physics", s.residual)}
 	if s.solver != nil {
 		curves = append(curves, curve("solver-consistent", "rescaled", s.solver))
+	}
+	if s.fitted != nil {
+		curves = append(curves, curve("fitted", "heat", s.fitted))
 	}
 	axes := func(title string) figure.Axes {
 		return figure.Axes{Title: title, X: "wavenumber ÷ the grid's highest", Y: "amplitude", LogY: true}

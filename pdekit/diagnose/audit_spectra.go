@@ -3,6 +3,7 @@ package diagnose
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -23,32 +24,31 @@ type shell struct {
 type spectra struct {
 	shells []shell
 	// shellOf is each bin's shell.
-	shellOf                       []int
-	state, rate, residual, solver []float64
-	dt                            float64
+	shellOf               []int
+	state, rate, residual []float64
+	// solver is nil if it was not used, and fitted unless the fit found a wrong coefficient.
+	solver, fitted []float64
+	dt             float64
 }
 
 func newSpectra(p pairs, residuals []field.Field) spectra {
-	// A spike has the same energy in every wave, so what a filter leaves of it shows which bins the filter keeps.
+	s, n := spectra{dt: p.dt}, slices.Max(p.Grid.Dims())
+	// Shells are one wave wide at first, and then grow, so that a fine grid has few.
+	for k := 0; k < n/2; k = max(k+1, k*17/16) {
+		s.shells = append(s.shells, shell{grid: refined(p.Grid, (float64(2*k)+0.5)/float64(n)), top: float64(2*k) / float64(n)})
+	}
+	s.shells = append(s.shells, shell{grid: refined(p.Grid, 2), top: 1})
+	// A spike has the same energy in every wave, as white noise has on average.
 	spike := field.Field{Grid: p.Grid, Values: make([]float64, p.Grid.Points())}
 	spike.Values[0] = math.Sqrt(float64(p.Grid.Points()))
-	white, n := spike.Energies(), slices.Max(p.Grid.Dims())
-	s := spectra{shellOf: slices.Repeat([]int{-1}, len(white)), dt: p.dt}
-	// Shells are one wave wide at first, and then grow, so that a fine grid has few.
-	for k := 0; slices.Contains(s.shellOf, -1); k = min(max(k+1, k*17/16), n/2) {
-		next := shell{grid: refined(p.Grid, (float64(2*k)+0.5)/float64(n)), top: float64(2*k) / float64(n)}
-		if k == n/2 {
-			next.grid = refined(p.Grid, 2)
-		}
-		for bin, kept := range spike.LowPass(next.grid).Energies() {
-			if s.shellOf[bin] < 0 && (kept > white[bin]/2 || k == n/2) {
-				s.shellOf[bin] = len(s.shells)
-				next.white += white[bin]
-			}
-		}
-		if next.white > 0 {
-			s.shells = append(s.shells, next)
-		}
+	for bin, white := range spike.Energies() {
+		i, j := p.Grid.Wave(bin)
+		first := sort.Search(len(s.shells), func(at int) bool {
+			g := s.shells[at].grid
+			return 2*max(i, -i) < g.N && 2*max(j, -j) < max(g.Y.N, 1)
+		})
+		s.shellOf = append(s.shellOf, first)
+		s.shells[first].white += white
 	}
 	states := p.Starts()
 	for i := range p.Len() {

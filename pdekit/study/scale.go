@@ -60,7 +60,11 @@ func (s Scale) FNOFor(data datasets.Splits) surrogate.FNO {
 // Protocol returns the scale's protocol for a user's own data. Its budget is in updates, however much data there is.
 // Below paper scale a finer grid gets a smaller batch, so that the time stays near that of a coarse one.
 func (s Scale) Protocol(data datasets.Splits) Protocol {
-	batch := min(max(8192/max(data.Train.Grid.Points(), 1), 4), 64)
+	grid, least := data.Train.Grid, 4
+	if grid.Planar() {
+		least = 1 // One state of a plane is already as many points as a batch of lines.
+	}
+	batch := min(max(8192/max(grid.Points(), 1), least), 64)
 	return Protocol{
 		Scale:      s,
 		Seeds:      Pick(s, 2, 5, 5),
