@@ -46,13 +46,6 @@ func weighted(weights []float64) []Config {
 	return configs
 }
 
-func orStandard(weights []float64) []float64 {
-	if len(weights) == 0 {
-		return standardWeights
-	}
-	return weights
-}
-
 // Residual is the physics arm: the equation's residual at each weight λ, by default 0.01, 0.1 and 1.
 // It is Crank–Nicolson's, unless a comparison's audit finds that only the solver-consistent one is valid.
 func Residual(eq equation.Equation, weights ...float64) Arm {
@@ -63,7 +56,10 @@ func Residual(eq equation.Equation, weights ...float64) Arm {
 
 // CrankNicolsonResidual is [Residual] with that residual whatever the audit finds.
 func CrankNicolsonResidual(eq equation.Equation, weights ...float64) Arm {
-	return Arm{Name: PhysicsArm, Penalty: objective.CrankNicolson(eq), Configs: weighted(orStandard(weights)), equation: &eq, kind: CrankNicolson}
+	if len(weights) == 0 {
+		weights = standardWeights
+	}
+	return Arm{Name: PhysicsArm, Penalty: objective.CrankNicolson(eq), Configs: weighted(weights), equation: &eq, kind: CrankNicolson}
 }
 
 // SolverResidual is [Residual] with the solver-consistent residual, which stays valid when snapshots are far apart.

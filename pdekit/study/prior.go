@@ -17,9 +17,12 @@ const priorBase = 0.1
 //
 // A prior says nothing of most errors, so it is added to the control's rescaled loss, at 0.1, and not to the plain one.
 // The penalty's own size does not matter: it is first brought to that of the rescaled loss by [fit.Data.Gauge].
-// The weights, by default 0.01, 0.1 and 1, then make it a tenth as strong as that loss, as strong, and ten times as strong.
+// The weights, by default 0.001, 0.03 and 1, then run from a hundredth of that loss to ten times it.
 func Prior(name string, penalty objective.Loss, weights ...float64) Arm {
-	return Arm{Name: name, Penalty: penalty, Configs: weighted(orStandard(weights)), prior: true}
+	if len(weights) == 0 {
+		weights = []float64{0.001, 0.03, 1}
+	}
+	return Arm{Name: name, Penalty: penalty, Configs: weighted(weights), prior: true}
 }
 
 // onControl returns the penalty that, times weight, is the rescaled loss at its base plus the gauged prior at that weight.
