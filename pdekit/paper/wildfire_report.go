@@ -134,7 +134,7 @@ func (r WildfireResult) Beside() table.Table {
 		row := []string{a.Name}
 		for _, c := range run.Cells {
 			ours, theirs := c.Score(a.Name).Value, WildfireScore(c.Protocol, a.Name)
-			row = append(row, price.Format(ours), price.Format(theirs), fmt.Sprintf("%+.4f", ours-theirs))
+			row = append(row, price.Format(ours), price.Format(theirs), price.Format(ours-theirs))
 		}
 		t.Rows = append(t.Rows, row)
 	}

@@ -1,7 +1,6 @@
 package price
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,12 +9,8 @@ import (
 	"github.com/pdekit/lab/pdekit/store"
 )
 
-const (
-	// maxFolds keeps a column of row numbers, given as folds by mistake, from starting a fit a row.
-	maxFolds = 100
-	// defaultMinLeaf is that of [boost.Settings].
-	defaultMinLeaf = 40
-)
+// maxFolds keeps a column of row numbers, given as folds by mistake, from starting a fit a row.
+const maxFolds = 100
 
 // split is one fold held out from the others.
 type split struct {
@@ -75,7 +70,7 @@ func (s Study) divide(folds datasets.Groups) (folding, error) {
 	if len(f) < 2 || len(f) > maxFolds {
 		return nil, fmt.Errorf("there must be 2 to %d folds, not %d: give each row one of a few folds, or keep its group whole as a point", maxFolds, len(f))
 	}
-	key, leaf := store.KeyOfValues(converted[float32](folds)), cmp.Or(s.Learner.MinLeaf, defaultMinLeaf)
+	key, leaf := store.KeyOfValues(converted[float32](folds)), s.Learner.MinLeaf
 	for fold := range f {
 		f[fold] = &split{folds: folds, fold: fold, key: store.KeyOf(fmt.Sprint("fold ", fold), key)}
 		target := pick(s.Target.Values, f[fold].training())

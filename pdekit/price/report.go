@@ -18,7 +18,7 @@ func Format(v float64) string {
 	if math.IsNaN(v) {
 		return "–"
 	}
-	return fmt.Sprintf("%.4f", v)
+	return strings.Replace(fmt.Sprintf("%.4f", v), "-0.0000", "0.0000", 1)
 }
 
 func span(i stats.Interval) string {
@@ -77,17 +77,14 @@ func (r Result) Summary() string {
 func (r Result) Table() table.Table {
 	t := table.Table{
 		Caption: r.Label + " Violations are the share of an arm's movements that go against the declared signs.",
-		Header:  []string{"protocol", "arm", r.Metric, "price", "95% interval", "gap", "dominance", "floor", "violations", ""},
+		Header:  []string{"protocol", "arm", r.Metric, "price", "95% interval", "gap", "dominance", "violations", ""},
 	}
 	for _, c := range r.Cells {
 		for _, s := range c.Scores {
-			cost, floor := c.Cost(s.Name), math.NaN()
-			if s.Priced() {
-				floor = cost.Floor
-			}
+			cost := c.Cost(s.Name)
 			t.Rows = append(t.Rows, []string{
 				c.Protocol, s.Name, Format(s.Value), Format(cost.Price.Value), span(cost.Price), Format(cost.Gap.Value),
-				Format(cost.Dominance.Value), Format(floor), Format(s.Declared.Total().Rate()), cost.remarks(),
+				Format(cost.Dominance.Value), Format(s.Declared.Total().Rate()), cost.remarks(),
 			})
 		}
 	}
@@ -115,7 +112,7 @@ func (c Cost) remarks() string {
 func (r Result) Details() table.Table {
 	t := table.Table{
 		Caption: "The mean and deviation of the folds' scores, the price as a share of the gap, and the violations of the arm's own, the declared and the screened signs.",
-		Header:  []string{"protocol", "arm", "by fold", "price/gap", "own", "declared", "screened"},
+		Header:  []string{"protocol", "arm", "fold mean", "fold sd", "price/gap", "own", "declared", "screened"},
 	}
 	for _, class := range r.Study.Target.Classes {
 		t.Header = append(t.Header, "F1 "+class)
@@ -124,7 +121,7 @@ func (r Result) Details() table.Table {
 		for _, s := range c.Scores {
 			mean, deviation := stat.MeanStdDev(s.ByFold, nil)
 			cost := c.Cost(s.Name)
-			row := []string{c.Protocol, s.Name, Format(mean) + " ± " + Format(deviation)}
+			row := []string{c.Protocol, s.Name, Format(mean), Format(deviation)}
 			for _, v := range append([]float64{cost.Price.Value / cost.Gap.Value, s.Own().Total().Rate(), s.Declared.Total().Rate(), s.Screened.Total().Rate()}, s.ByClass...) {
 				row = append(row, Format(v))
 			}

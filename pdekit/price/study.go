@@ -42,7 +42,7 @@ type Study struct {
 	Protocols []Protocol
 	// Clusters are what intervals resample under every protocol: single rows.
 	Clusters datasets.Groups
-	// Learner has the paper's settings. The study sets its Signs and Workers.
+	// Learner has the paper's settings, with smaller leaves under 800 rows. The study sets its Signs and Workers.
 	Learner boost.Settings
 	// Folds is the number of folds, 5, and Foldings how many times the screen deals them, 5.
 	Folds, Foldings int
@@ -67,10 +67,18 @@ func (s Study) At(scale study.Scale) Study {
 
 func (s Study) rows() int { return len(s.Target.Values) }
 
+// usualLeaf is the fewest rows of a leaf in the paper.
+const usualLeaf = 40
+
 // complete fills in the defaults, and checks the study.
 func (s Study) complete() (Study, error) {
 	s.Folds, s.Foldings, s.Resamples = cmp.Or(s.Folds, 5), cmp.Or(s.Foldings, 5), cmp.Or(s.Resamples, 2000)
 	s.Learner.Signs, s.Learner.Workers = nil, 1
+	if s.Learner.MinLeaf == 0 {
+		if s.Learner.MinLeaf = min(usualLeaf, max(3, s.rows()/20)); s.Learner.MinLeaf < usualLeaf {
+			s.Notes = append(slices.Clone(s.Notes), fmt.Sprintf("The table is small, so a leaf may hold as few as %d rows, not %d.", s.Learner.MinLeaf, usualLeaf))
+		}
+	}
 	if len(s.Arms) == 0 {
 		s.Arms = Arms{Free, Constrained, Ablated}
 	}
@@ -80,8 +88,8 @@ func (s Study) complete() (Study, error) {
 	if s.Clusters == nil {
 		s.Clusters = datasets.GroupsOf(s.rows(), func(i int) int { return i })
 	}
-	if s.Folds < 2 || s.Foldings < 1 || s.Resamples < 1 {
-		return s, fmt.Errorf("a study needs at least 2 folds, 1 folding and 1 resample, not %d, %d and %d", s.Folds, s.Foldings, s.Resamples)
+	if s.Folds < 2 || s.Foldings < 1 || max(s.Folds, s.Foldings) > maxFolds || s.Resamples < 1 {
+		return s, fmt.Errorf("a study needs 2 to %d folds, 1 to %[1]d foldings and at least 1 resample, not %d, %d and %d", maxFolds, s.Folds, s.Foldings, s.Resamples)
 	}
 	if err := cmp.Or(s.checkColumns(), s.checkArms()); err != nil {
 		return s, err
