@@ -24,7 +24,7 @@ type Target struct {
 // label is what a cell stands for: "1" is "1.0", and "High" is "high".
 func (t Table) label(cell string) string {
 	if value, err := t.sheet.Number(cell); err == nil && math.Abs(value) < 1e15 { // Longer codes do not fit a float.
-		return strconv.FormatFloat(value+0, 'f', -1, 64)
+		return numberLabel(value)
 	}
 	return folded(cell)
 }
@@ -106,7 +106,7 @@ func (t Table) naturalOrder(name string, cells []string) ([]string, error) {
 		return nil, nil
 	}
 	for _, value := range numbers {
-		words = append(words, strconv.FormatFloat(value, 'f', -1, 64))
+		words = append(words, numberLabel(value))
 	}
 	return words, nil
 }
@@ -143,3 +143,6 @@ func (t Table) classes(name string, cells, order []string) ([]int, error) {
 	}
 	return classOf, nil
 }
+
+// numberLabel writes a number in full. Adding 0 turns −0 into 0.
+func numberLabel(value float64) string { return strconv.FormatFloat(value+0, 'f', -1, 64) }
