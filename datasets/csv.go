@@ -13,7 +13,7 @@ import (
 )
 
 // maxCSV is the most bytes in a CSV file of trajectories, which is held in memory whole.
-const maxCSV = 1 << 28
+const maxCSV = 1 << 27
 
 // csvVariables reads long rows, whose header names t and x, or else a matrix.
 func csvVariables(file *io.SectionReader, opts Options) ([]variable, error) {

@@ -11,7 +11,7 @@ import (
 // matrix reads a cell for each value. The first row and column may be coordinates, under a corner that is empty or
 // that names the first column.
 func (t csvTable) matrix() ([]variable, error) {
-	if t.Header == nil && len(t.Rows) > 1 && (t.Rows[0][0] == "" || isIndex(t.numbers(t.Rows[0]))) {
+	if t.Header == nil && len(t.Rows) > 1 && (!t.isNumber(t.Rows[0][0]) || isIndex(t.numbers(t.Rows[0]))) {
 		t.Header, t.Rows, t.Lines = t.Rows[0], t.Rows[1:], t.Lines[1:]
 	}
 	if width := len(t.Rows[0]); width <= minPoints && (t.Header != nil || t.looksLong()) || width < 2 {
@@ -27,10 +27,16 @@ func (t csvTable) matrix() ([]variable, error) {
 	axes, first := make([]axis, 2), 0
 	if t.Header != nil {
 		corner, across := bareName(t.Header[0]), t.numbers(t.Header[1:])
+		if odd := slices.IndexFunc(t.Header[1:], func(cell string) bool { return !t.isNumber(cell) }); odd >= 0 && slices.ContainsFunc(t.Header[1:], t.isNumber) {
+			return nil, fmt.Errorf("read as CSV, the first row has numbers, but its cell %d is %q: give every cell a number", odd+2, t.Header[odd+1])
+		}
 		if r, known := roleOf(corner); corner == "" || known && r != trajectoryAxis || across != nil && !t.isNumber(corner) {
 			down, err := t.column(0)
 			if err != nil {
 				return nil, err
+			}
+			if !known && (!slices.IsSorted(down) || !slices.IsSorted(across)) {
+				return nil, fmt.Errorf("read as CSV, the first cell is %q, as above coordinates, but the first row and column do not both rise: give it a number, or sort them", t.Header[0])
 			}
 			axes[0], first = axis{name: corner}, 1
 			if known || !isIndex(down) {

@@ -87,6 +87,8 @@ func TestCSVRefusals(t *testing.T) {
 		`two columns are named "t"`:                           csvOf("t,t,u", rows),
 		"choose it with --var":                                []byte("t,x,a,b\n0,0,1,2\n"),
 		`"coef_nu" differs between lines 2 and 3`:             []byte("t,x,u,coef_nu\n0,0,1,2\n0,1,1,3\n"),
+		`its cell 3 is "n/a"`:                                 []byte("t,1,n/a,2,3\n0,3,1,2,1\n1,3,2,1,5\n"),
+		`the first cell is "n/a"`:                             []byte("n/a,1,3,2,1\n4,3,1,2,1\n1,3,2,1,5\n"),
 		"rises evenly":                                        []byte("0,1,1.5,2,2.5\n0,3,1,2,1\n1,3,2,1,5\n"),
 	} {
 		_, err := readBytes(content, Options{})
