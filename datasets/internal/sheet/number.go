@@ -14,6 +14,8 @@ const (
 	unknown mark = iota
 	point
 	comma
+	// doubtful is unknown among semicolons, which are the separator wherever 1.234 is a whole number.
+	doubtful
 )
 
 var (
@@ -25,7 +27,7 @@ var (
 )
 
 // markOf returns the mark of most of the first thousand cells that show one.
-func markOf(rows [][]string) mark {
+func markOf(rows [][]string, separator rune) mark {
 	var points, commas int
 	for i := 0; i < len(rows) && points+commas < 1000; i++ {
 		for _, cell := range rows[i] {
@@ -44,6 +46,8 @@ func markOf(rows [][]string) mark {
 		return comma
 	case points > 0:
 		return point
+	case separator == ';':
+		return doubtful
 	}
 	return unknown
 }
@@ -63,6 +67,9 @@ func Missing(cell string) bool {
 // Number reads a cell with the sheet's decimal mark. NaN and Inf are numbers, and an empty cell is not.
 // The error quotes the cell, and leaves its place to the caller.
 func (s Sheet) Number(cell string) (float64, error) {
+	if s.mark == doubtful && either.MatchString(cell) {
+		return 0, errEither(cell)
+	}
 	plain := cell
 	if s.mark == comma {
 		plain = strings.Replace(cell, ",", ".", 1)
@@ -75,7 +82,7 @@ func (s Sheet) Number(cell string) (float64, error) {
 		pattern, decimal = withComma, ','
 	}
 	if either.MatchString(text) && !strings.ContainsRune(text, decimal) && s.mark != point {
-		return 0, fmt.Errorf("%q could be a decimal or a count of thousands: save the numbers with one decimal mark and no thousands separator", cell)
+		return 0, errEither(cell)
 	}
 	if pattern.MatchString(text) {
 		if value, err := strconv.ParseFloat(ungroup(text, decimal), 64); err == nil {
@@ -85,6 +92,10 @@ func (s Sheet) Number(cell string) (float64, error) {
 		return 0, fmt.Errorf("%q is not a number with the decimal mark %q of the other cells", cell, decimal)
 	}
 	return 0, fmt.Errorf("%q is not a number", cell)
+}
+
+func errEither(cell string) error {
+	return fmt.Errorf("%q could be a decimal or a count of thousands: save the file with commas between cells, decimal points and no thousands separator", cell)
 }
 
 // ungroup drops the separators of thousands, and writes the decimal mark as a point.

@@ -44,7 +44,7 @@ func Read(r io.Reader) (Sheet, error) {
 	if len(s.Rows) == 0 {
 		return Sheet{}, errors.New("the file has no rows")
 	}
-	s.mark = markOf(s.Rows)
+	s.mark = markOf(s.Rows, separator)
 	width, _ := commonWidth(s.Rows)
 	s.dropTitle(width)
 	if err := s.square(width); err != nil {

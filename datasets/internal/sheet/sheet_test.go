@@ -86,6 +86,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"a,b\n1,2\n3,4,5\n":        "line 3 has 3 cells",
 		"a,b\n1,2\n3,\"x\n4,5\n":   "line 3 opens a quote",
 		"a;b\n1,234;2\n":           "decimal or a count of thousands",
+		"a;b\n1.234;2\n":           "decimal or a count of thousands",
 		"a;b\n1.5;2,5\n3,5;4\n":    "decimal mark ','",
 		"a,b\n\"1,5\",2.5\n3.5,4,": "decimal mark '.'",
 		"a,b\n12 kg,2\n":           `"12 kg" is not a number`,
