@@ -123,11 +123,12 @@ func Audit(ctx context.Context, eq equation.Equation, t field.Trajectories) (Fin
 
 	fit := fitCoefficients(ctx, clean, signal, pairs.residuals, nil)
 	if math.Hypot(f.Residual, f.Rounding) > Tolerance || fit.decisive() {
-		fit = f.consultSolver(ctx, few, clean, signal, fit)
+		fit = f.consultSolver(ctx, all, clean, signal, fit)
 	}
 	f.Coefficients, f.Misfit, f.FittedMisfit = fit.coefficients, fit.before, fit.after
 	if fit.left != nil {
-		f.spectra.fitted = f.spectra.energies(fit.left)
+		last := slices.IndexFunc(f.spectra.shells, func(s shell) bool { return s.grid == signal })
+		f.spectra.fitted = f.spectra.energies(fit.left)[:last+1]
 	}
 	// A closure term that is small beside both the miss and the nonlinear terms is that of a wrong equation.
 	closes := f.Closure > closureTolerance && (closure > closureTolerance*nonlinear || f.Closure > f.leastResidual()/4)
@@ -160,10 +161,16 @@ func (f Findings) leastResidual() float64 {
 
 // consultSolver measures the solver-consistent residual. It returns the fit, made again with the solver
 // if Crank–Nicolson's own error could have bent it.
-func (f *Findings) consultSolver(ctx context.Context, few, clean pairs, signal field.Grid, fit fitted) fitted {
-	misses, steps, err := few.convergedMisses(ctx)
+func (f *Findings) consultSolver(ctx context.Context, all, clean pairs, signal field.Grid, fit fitted) fitted {
+	sample := all.sample(probeValues)
+	misses, steps, err := sample.convergedMisses(ctx)
 	if f.SolverFailure = err; err == nil {
-		f.SolverResidual, f.spectra.solver = few.share(misses), f.spectra.energies(misses)
+		// Few steps leave time for more pairs, unless one of those needs more steps.
+		wider := all.sample(max(fitWork/steps, probeValues))
+		if more, err := wider.misses(ctx, steps); err == nil {
+			sample, misses = wider, more
+		}
+		f.SolverResidual, f.spectra.solver = sample.share(misses), f.spectra.energies(misses)
 	}
 	if len(fit.coefficients) == 0 {
 		return fit

@@ -81,7 +81,7 @@ func (f Findings) explainMismatch() (lines []string) {
 	case values == nil:
 		say("Give the equation's coefficients names to have them fitted, and check its terms, the period and the time step.")
 	default:
-		say("No values of the coefficients explain the data: look for a missing term.")
+		say("No values of the coefficients explain the data: look for a missing term, or for noise that is smooth in space.")
 	}
 	return lines
 }

@@ -90,11 +90,16 @@ func (s spectra) noise(p pairs) float64 {
 	for from := 0.0; from < 1; from += 0.25 {
 		variance = min(variance, s.level(s.state, from, from+0.25), s.level(s.rate, from, from+0.25)*s.dt*s.dt/2)
 	}
-	// A flat spectrum is noise even if it is at few points, as noise in proportion to u can be.
-	if flat := s.level(s.state, 0.4, 0.6) < 1.4*s.level(s.state, 0.8, 1); flat {
-		return math.Sqrt(variance)
+	rough, floor := roughness(p.sample(probeValues).Trajectories), s.level(s.state, 0.4, 1)
+	switch flat := s.level(s.state, 0.4, 0.6) < 1.4*s.level(s.state, 0.8, 1); {
+	case !flat:
+		return min(math.Sqrt(variance), rough)
+	case 4*rough*rough > floor && 100*s.level(s.rate, 0.4, 1) < s.level(s.residual, 0.4, 1):
+		// A flat floor at most points that stays put, where the equation would move it, is an offset in each sensor.
+		return math.Sqrt(floor)
 	}
-	return min(math.Sqrt(variance), roughness(p.sample(probeValues).Trajectories))
+	// A flat spectrum is noise even if it is at few points, as noise in proportion to u can be.
+	return math.Sqrt(variance)
 }
 
 // roughness returns the deviation of the normal noise that would give the median size of u's sixth differences.
@@ -120,7 +125,8 @@ func roughness(t field.Trajectories) float64 {
 func (s spectra) bands(noise float64) (signal, edge field.Grid) {
 	last := len(s.shells) - 1
 	floor, top := max(4*noise*noise, 1e-20*slices.Max(s.state[min(1, last):])), last
-	for top > min(1, last) && s.state[top] <= floor {
+	// One thin shell of noise may pass the floor by chance, so those just below it are counted in too.
+	for top > min(1, last) && min(s.state[top], s.level(s.state, 0.7*s.shells[top].top, s.shells[top].top)) <= floor {
 		top--
 	}
 	signal, edge = s.shells[top].grid, s.shells[max(last-1, 0)].grid

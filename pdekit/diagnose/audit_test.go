@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/equation"
@@ -209,6 +211,11 @@ func TestAuditOfCasesWhoseTruthIsKnown(t *testing.T) {
 					t.Errorf("noise of %g:\n%v", deviation, f.Summary())
 				}
 			}
+			random, offsets := rand.New(rand.NewPCG(5, 6)), field.Field{Grid: k.grid}
+			for range k.grid.N {
+				offsets.Values = append(offsets.Values, 0.01*random.NormFloat64())
+			}
+			audit(t, "an offset in each sensor", k.eq, data.Map(offsets.Add), diagnose.Mismatch)
 			if k.coarse == 0 {
 				audit(t, "truncated", k.eq, truncated(data, 6), diagnose.Valid)
 				return
@@ -280,6 +287,24 @@ func TestAWaveAtTwiceItsStatedSpeedIsAMismatch(t *testing.T) {
 	if c := audit(t, "two names for one number", both, travelling(2, 0.01), diagnose.Mismatch).Coefficients; math.Abs(c[0].Fitted*c[1].Fitted-2) > 0.01 {
 		t.Errorf("the product of %v is not 2", c)
 	}
+}
+
+func TestTheFitFindsTheCoefficientsOfExactSolutions(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		grid := field.Grid{N: rapid.IntRange(7, 40).Draw(r, "points"), Period: rapid.Float64Range(0.01, 100).Draw(r, "period")}
+		dt, k := rapid.Float64Range(1e-4, 10).Draw(r, "dt"), grid.Wavenumber(1)
+		c, nu := rapid.Float64Range(0.01, 0.3).Draw(r, "turn")/(k*dt), rapid.Float64Range(0.01, 0.1).Draw(r, "decay")/(k*k*dt)
+		data := field.NewTrajectories(grid, evenly(0, dt, 4), 1)
+		for i, time := range data.Times {
+			wave := func(k, x float64) float64 { return math.Exp(-nu*k*k*time) * math.Sin(k*(x-c*time)) }
+			copy(data.At(0, i).Values, grid.Sample(func(x float64) float64 { return wave(k, x) + wave(2*k, x)/2 }).Values)
+		}
+		given := equation.AdvDiff.With("c", c*rapid.Float64Range(1.2, 3).Draw(r, "factor")).With("nu", nu/2)
+		f, err := diagnose.Audit(t.Context(), given, data)
+		if err != nil || f.Verdict != diagnose.Mismatch || math.Abs(f.Coefficients[0].Fitted/c-1) > 0.01 || math.Abs(f.Coefficients[1].Fitted/nu-1) > 0.01 {
+			r.Fatalf("want c = %g and nu = %g, got %v, %v", c, nu, f, err)
+		}
+	})
 }
 
 func TestCoefficientsThatDifferByTrajectory(t *testing.T) {
