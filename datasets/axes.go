@@ -125,6 +125,13 @@ func keep[T variable | reading](list []T, wanted func(T) bool) []T {
 // chooseReading returns the reading that text spells or, with no text, the only likely one.
 func chooseReading(u variable, vectors [roles][]variable, text string) (reading, error) {
 	possible := readings(u, vectors)
+	if len(possible) == 0 && text != "" { // The file's names may mean something else to its author.
+		u.axes = slices.Clone(u.axes)
+		for i := range u.axes {
+			u.axes[i].name = ""
+		}
+		possible = readings(u, vectors)
+	}
 	likely := preferring(possible,
 		func(r reading) bool { // A time to spare is the last resort.
 			t := r.coordinate[timeAxis]
@@ -179,7 +186,7 @@ func noReading(u variable, vectors [roles][]variable) error {
 		}
 	}
 	if !slices.Contains(names, "") {
-		return fmt.Errorf("the axes of %v are %q: a field needs more than one time, one or two directions in space and perhaps trajectories", u, names)
+		return fmt.Errorf("the axes of %v are %q: a field needs more than one time, one or two directions in space and perhaps trajectories; if it has those, name them with --axes", u, names)
 	}
 	return fmt.Errorf("%s do not fit separate axes of %v: save an entry for each point and each time", list(slices.Concat(vectors[:]...)), u)
 }

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
@@ -54,6 +56,8 @@ var hdf5Samples = []sample{
 	{"well.h5", Options{}, []int{3, 5, 8}, 2e-6, "", []float64{0, 0.1, 0.2}},
 	{"xarray.nc", Options{}, []int{3, 5, 12}, 1e-14, "", []float64{0, 0.1, 0.2}},
 	{"packed.nc", Options{}, []int{1, 5, 0}, 5.1e-5, `counts "hours"`, nil},
+	{"numbered.h5", Options{}, []int{1, 5, 0}, 1e-14, "", nil},
+	{"labelled.h5", Options{Axes: "t,x"}, []int{1, 5, 0}, 1e-14, "", nil},
 	{"groups.h5", Options{Var: "fine/u"}, []int{3, 5, 0}, 1e-14, "complex", nil},
 }
 
@@ -192,6 +196,7 @@ func TestRefusedFiles(t *testing.T) {
 		{"well_wall.h5", Options{}, []string{"not periodic", `"y" has the type "WALL"`}},
 		{"well.h5", Options{Var: "velocity"}, []string{"2 components", "scalar"}},
 		{"well.h5", Options{Var: "mask"}, []string{"more than one time"}},
+		{"labelled.h5", Options{}, []string{`["time" "n"]`, "--axes"}},
 		{"holed.nc", Options{}, []string{"missing or NaN at snapshot 3 of trajectory 0", "point 7"}},
 		{"holed.nc", Options{Snapshots: Slice{From: 2}}, []string{"snapshot 3 of"}},
 		{"groups.h5", Options{}, []string{`"fine/u" (3×5×12), "long/u" (3×5×12): choose one with --var`}},
@@ -226,6 +231,17 @@ func TestTruncatedHDF5(t *testing.T) {
 			wantError(t, err, "truncated at byte")
 		}
 	}
+}
+
+// h5py holds this lock on a file that a notebook has opened for writing and not closed.
+func TestHDF5ThatIsBeingWritten(t *testing.T) {
+	needHDF5(t)
+	writer := flock.New(filepath.Join(t.TempDir(), "busy.h5"))
+	if err := errors.Join(os.WriteFile(writer.Path(), fixture(t, "pdebench.h5"), 0o600), writer.Lock()); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Open(writer.Path(), Options{})
+	wantError(t, errors.Join(err, writer.Unlock()), "another program has it open")
 }
 
 func TestHDF5FromManyGoroutines(t *testing.T) {

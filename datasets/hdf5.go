@@ -59,10 +59,8 @@ func (t tree) layout() ([]variable, error) {
 	}
 	variables := t.variables()
 	switch {
-	case len(samples) > 0 && len(t.objects[samples[0]].Members) > 0:
-		return t.bySample(variables, samples), nil
 	case len(samples) > 0:
-		return nil, unusable{errors.New("its datasets are numbered, which says nothing of their order in time or by trajectory: save them as one array")}
+		return t.bySample(variables, samples), nil
 	case t.objects["dimensions"].Attributes["spatial_dims"].Texts != nil:
 		return t.wellLayout(variables), nil
 	}

@@ -78,8 +78,8 @@ func sampleGroups(names []string) []string {
 func (t tree) bySample(found []variable, samples []string) []variable {
 	var variables []variable
 	for _, first := range found {
-		name, inside := strings.CutPrefix(first.name, samples[0]+"/")
-		if !inside {
+		group, name, _ := strings.Cut(first.name, "/")
+		if group != samples[0] {
 			variables = append(variables, first)
 			continue
 		}
@@ -90,6 +90,11 @@ func (t tree) bySample(found []variable, samples []string) []variable {
 			}
 			return own.read(b)
 		})
+		if name == "" { // Numbered datasets may be trajectories or snapshots.
+			v.name = samples[0] + " to " + samples[len(samples)-1]
+			variables = append(variables, v)
+			continue
+		}
 		v.axes = append(namedAxes("trajectory"), make([]axis, len(first.shape))...)
 		for i, declared := range first.axes {
 			v.axes[i+1].name = declared.name

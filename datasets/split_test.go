@@ -3,6 +3,7 @@ package datasets
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -113,5 +114,24 @@ func TestASharedStartOrSteadyStateIsNoRepeat(t *testing.T) {
 	}
 	if _, err := Split(data); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestPlanesMustMatchInY(t *testing.T) {
+	plane := func(count int, first, period float64) field.Trajectories {
+		data := numbered(4*count, 3, first)
+		data.Grid.Y = field.Axis{N: 4, Period: period}
+		return data
+	}
+	if s, err := SplitWithTest(plane(3, 0, 2), plane(1, 1e4, 2)); err != nil || !strings.Contains(s.String(), "2 × 3 training, 1 × 3 validation and 1 × 3 test snapshots (trajectories × times) of 4×4 points") {
+		t.Errorf("got %v, %v", s, err)
+	}
+	for want, test := range map[string]field.Trajectories{
+		"× [0, 3), but":                 plane(1, 1e4, 3),
+		"has 4 points":                  numbered(1, 3, 1e4),
+		"repeats training trajectory 1": plane(3, 0, 2).Select(1, 2),
+	} {
+		_, err := SplitWithTest(plane(3, 0, 2), test)
+		wantError(t, err, want)
 	}
 }

@@ -190,6 +190,11 @@ def home_made() -> None:
         f["nowhere"] = h5py.SoftLink("/absent/u")
         f["elsewhere"] = h5py.ExternalLink("pdebench.h5", "/tensor")
         f["fine/loop"] = h5py.SoftLink("/fine/loop")
+    with h5py.File("numbered.h5", "w") as f:
+        f.update({"x": X, "t": T} | {str(j): U[0, j] for j in range(5)})
+    with h5py.File("labelled.h5", "w") as f:
+        f.update(x=X, t=T, u=U[0])
+        f["u"].dims[0].label, f["u"].dims[1].label = "time", "n"
     with h5py.File("refused.h5", "w") as f:
         f["x"], f["t"] = X, T
         claimed = (10**12, 5, 12)
