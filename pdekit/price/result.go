@@ -145,6 +145,9 @@ func (c Cost) String() string {
 	default:
 		text = fmt.Sprintf("the price is %.4f %s, %.0f%% of the gap of %.4f. The floor is %.4f.", c.Price.Value, span(c.Price), 100*c.Price.Value/c.Gap.Value, c.Gap.Value, c.Floor)
 	}
+	if c.Interpretable() && c.Price.Low <= 0 && c.Price.High >= 0 {
+		text += " The interval includes zero, so the prior may cost nothing."
+	}
 	if c.Price.High < 0 {
 		text += " The constrained arm beats the free one: with this much data, the prior's guard against overfitting outweighs any cost."
 	}
