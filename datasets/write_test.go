@@ -55,6 +55,7 @@ func TestFailedWritesAndChecksChangeNothing(t *testing.T) {
 	data := field.NewTrajectories(field.Circle(4), []float64{0, 1}, 1)
 	data.Coefs = map[string][]float64{string(make([]byte, 1<<16)): {1}} // fails once u has been written
 	wantError(t, Write(path, data), "too long")
+	wantError(t, WriteNPZ(filepath.Join(folder, "out.csv"), data), "this output is .npz")
 	wantError(t, Write(filepath.Join(folder, "out.mat"), data), "ends in .npz or .csv")
 
 	entries, err := os.ReadDir(folder)

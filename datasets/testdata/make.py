@@ -18,7 +18,7 @@ import xarray as xr
 from numpy.typing import NDArray
 from scipy import io, sparse
 
-Array = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 
 def wave(x: Array, t: Array) -> Array:

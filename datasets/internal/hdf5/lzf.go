@@ -8,11 +8,11 @@ import (
 
 // filterClass is H5Z_class2_t.
 type filterClass struct {
-	version, id      int32
-	encodes, decodes uint32
-	name             *byte
-	_, _             uintptr
-	filter           uintptr
+	version, id int32
+	_, decodes  uint32 // whether it encodes, and whether it decodes
+	name        *byte
+	_, _        uintptr
+	filter      uintptr
 }
 
 // lzfName outlives the registration, which keeps its address.

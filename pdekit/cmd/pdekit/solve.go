@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -76,15 +75,10 @@ FILE is .npy, .npz, MAT, HDF5, netCDF-4 or CSV, and OUT is .npz or .csv.`,
 
 // checkSolveOutput finds what would stop the result from being written, before the work is done.
 func checkSolveOutput(out, input string) error {
-	outInfo, outErr := os.Stat(out)
-	inputInfo, inputErr := os.Stat(input)
-	if outErr == nil && inputErr == nil && os.SameFile(outInfo, inputInfo) {
-		return fmt.Errorf("--out %s would overwrite the input %s: choose another name", out, input)
-	}
-	if err := datasets.CheckExtension(out); err != nil {
+	if err := datasets.CheckExtension(out); err != nil && out != input {
 		return usagef("--out: %w, such as --out solution.npz", err)
 	}
-	return datasets.CheckWritable(out)
+	return checkOutput("--out", out, input)
 }
 
 // farthest returns the largest relative L2 distance of a snapshot from want's, and where it is.
