@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import h5py
 import numpy as np
@@ -18,7 +19,7 @@ import xarray as xr
 from numpy.typing import NDArray
 from scipy import io, sparse
 
-type Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 
 
 def wave(x: Array, t: Array) -> Array:
