@@ -18,6 +18,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/objective"
@@ -95,6 +96,9 @@ func (m Predictor) Save(ctx context.Context, path string) error {
 	if m.program == nil {
 		return errUntrained
 	}
+	if err := datasets.CheckWritable(path); err != nil {
+		return err
+	}
 	grid, units := m.Grid(), m.program.data.units
 	d := description{
 		Axes:     []savedAxis{{grid.N, grid.Period, grid.Origin}, savedAxis(grid.Y)}[:len(grid.Dims())],
@@ -118,7 +122,7 @@ func (m Predictor) Save(ctx context.Context, path string) error {
 	}
 	sum := sha256.Sum256(file.Bytes())
 	if err := renameio.WriteFile(path, append(file.Bytes(), sum[:]...), 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
-		return fmt.Errorf("cannot write %s (%w): choose a file in a folder that exists and that you may write to", path, err)
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }

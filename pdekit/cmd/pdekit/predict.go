@@ -67,7 +67,7 @@ func newPredictCommand() *cobra.Command {
 			if err := predicted.Validate(); err != nil {
 				return fmt.Errorf("the rollout blew up, so take fewer --steps: %w", err)
 			}
-			if err := datasets.WriteNPZ(out, predicted); err != nil {
+			if err := datasets.Write(out, predicted); err != nil {
 				return err
 			}
 			distance := farthestAtSharedTimes(predicted, file.Trajectories)
@@ -80,7 +80,7 @@ func newPredictCommand() *cobra.Command {
 	}
 	problem.add(cmd)
 	cmd.Flags().Lookup("equation").Hidden, cmd.Flags().Lookup("coef").Hidden = true, true
-	cmd.Flags().StringVar(&out, "out", "", "the .npz file to write (required)")
+	cmd.Flags().StringVar(&out, "out", "", "the .npz or .csv file to write (required)")
 	cmd.Flags().IntVar(&steps, "steps", 0, "the number of the model's steps to take (default as many as reach the file's last time)")
 	return cmd
 }
