@@ -17,12 +17,30 @@ import (
 // state is what an update changes. Each node is [member, weight].
 type state struct{ weights, first, second *graph.Node }
 
-// tables stay on the backend for the whole run. Their first axis is the snapshot, or for masks the member and snapshot.
+// tables stay on the backend for the whole run. The first axis of masks and errors is the member and snapshot.
+// errors is nil unless the labels are noisy.
 type tables struct {
-	masks, snapshots *graph.Node
-	coefs            []*graph.Node
-	// errors, which are indexed as the masks are, and solved are nil unless they are used.
-	errors, solved *graph.Node
+	masks, errors *graph.Node
+	dataTables
+}
+
+// dataTables are those that every run shares. Their first axis is the snapshot.
+type dataTables struct {
+	snapshots, solved *graph.Node
+	coefs             []*graph.Node
+}
+
+// inputs declares the inputs that [Data.tables] fills.
+func (d *Data) inputs(g *graph.Graph) dataTables {
+	rows := d.trajectories * d.times
+	t := dataTables{snapshots: floats(g, "snapshots", d.state(rows)...)}
+	for i := range d.coefs {
+		t.coefs = append(t.coefs, floats(g, fmt.Sprint("coef", i), d.uniform(rows)...))
+	}
+	if d.solved != nil {
+		t.solved = floats(g, "solved", d.state(rows)...)
+	}
+	return t
 }
 
 // maskRows is the number of a member's masks: one for each snapshot, or one for all if every point is observed exactly.
@@ -44,20 +62,14 @@ func floats(g *graph.Graph, name string, dims ...int) *graph.Node {
 // a leading axis of updates and, if that is longer than one, how many to take. It returns the state and the summed losses.
 func (p *program) buildUpdates(members, updates int) backend.Build {
 	return func(g *graph.Graph) []*graph.Node {
-		snapshots, perMember := p.data.trajectories*p.data.times, p.data.state(members*p.maskRows())
+		perMember := p.data.state(members*p.maskRows())
 		vectors := func(name string) *graph.Node { return floats(g, name, members, p.layout.Size) }
 		s := state{vectors("weights"), vectors("first"), vectors("second")}
 		t := tables{masks: floats(g, "masks", perMember...)}
 		if p.noisyLabels {
 			t.errors = floats(g, "errors", perMember...)
 		}
-		t.snapshots = floats(g, "snapshots", p.data.state(snapshots)...)
-		for i := range p.data.coefs {
-			t.coefs = append(t.coefs, floats(g, fmt.Sprint("coef", i), p.data.uniform(snapshots)...))
-		}
-		if p.data.solved != nil {
-			t.solved = floats(g, "solved", p.data.state(snapshots)...)
-		}
+		t.dataTables = p.data.inputs(g)
 		all := draw{
 			rows:  graph.Parameter(g, "rows", shapes.Make(dtypes.Int32, updates, 1+2*p.steps, members, p.batch, 1)),
 			knobs: floats(g, "knobs", updates, members, knobs),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/figure"
 	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/study"
@@ -15,47 +16,12 @@ import (
 // Figure2a draws the advantage of physics against density: over the generic arm, with the paper's curves dashed,
 // and over the rescaled control, which the paper lacks.
 func (r HeadlineResult) Figure2a() figure.Figure {
-	var panels []figure.Figure
-	for _, arm := range r.Conditions[0].Baselines() {
-		var series []figure.Series
-		for conditions := range slices.Chunk(r.Conditions, len(r.Headline.Densities)) {
-			family := conditions[0].Family
-			ours := figure.Series{Name: family.Title, X: r.Headline.Densities, Markers: true}
-			for _, c := range conditions {
-				ratio := c.Ratio(arm)
-				if ours.Y = append(ours.Y, ratio.Value); r.Headline.Seeds > 1 {
-					ours.Low, ours.High = append(ours.Low, ratio.Low), append(ours.High, ratio.High)
-				}
-			}
-			if series = append(series, ours); arm == study.GenericArm && appendixE[family.Name] != nil {
-				theirs := figure.Series{ColourOf: family.Title, X: Densities, Dashed: true}
-				for _, reported := range appendixE[family.Name] {
-					theirs.Y = append(theirs.Y, reported.Ratio())
-				}
-				series = append(series, theirs)
-			}
+	return r.advantages(byDensity, func(family datasets.Family) (x, y []float64) {
+		for i, reported := range appendixE[family.Name] {
+			x, y = append(x, Densities[i]), append(y, reported.Ratio())
 		}
-		if arm == study.GenericArm {
-			series = append(series, figure.Series{Name: "the paper's", ColourOf: "truth", Dashed: true})
-		}
-		axes := figure.Axes{Title: "Against the " + arm + " arm", X: "share of points observed, ρ", Y: arm + " error ÷ physics error", LogX: true, LogY: true, Parity: true}
-		panels = append(panels, figure.Lines(axes, series...))
-	}
-	return figure.Row(panels...).SharedRange().Captioned("Above the parity line the residual wins. Bars are 95% paired t intervals. " + r.Headline.String())
-}
-
-func (c Condition) cells(rest ...string) []string {
-	return append([]string{c.Family.Title, fmt.Sprint(c.Density)}, rest...)
-}
-
-func formatRatio(ratio stats.Interval) string {
-	switch {
-	case math.IsNaN(ratio.Value):
-		return "–"
-	case math.IsNaN(ratio.Low):
-		return fmt.Sprintf("%.2f", ratio.Value)
-	}
-	return fmt.Sprintf("%.2f [%.2f, %.2f]", ratio.Value, ratio.Low, ratio.High)
+		return x, y
+	})
 }
 
 // TableE is Appendix E's table, ours beside the paper's, with the paper's kind of interval.
@@ -70,28 +36,14 @@ func (r HeadlineResult) TableE() table.Table {
 		if d := stats.BootstrapDifference(generic.Errors(), physics.Errors(), 0); !math.IsNaN(ratio.Low) {
 			ratio, difference = stats.BootstrapRatio(generic.Errors(), physics.Errors(), 0), fmt.Sprintf("%.1e [%.1e, %.1e]", d.Value, d.Low, d.High)
 		}
-		t.Rows = append(t.Rows, c.cells(study.FormatError(generic.OneStep()), study.FormatError(physics.OneStep()), formatRatio(ratio),
+		t.Rows = append(t.Rows, byDensity.cells(c, study.FormatError(generic.OneStep()), study.FormatError(physics.OneStep()), formatRatio(ratio),
 			difference, study.FormatError(reported.Generic), study.FormatError(reported.Physics), formatRatio(stats.Interval{Value: reported.Ratio(), Low: math.NaN()})))
 	}
 	return t
 }
 
-// Verdicts lists each condition's ratios and verdict.
-func (r HeadlineResult) Verdicts() table.Table {
-	t := table.Table{
-		Caption: "Each arm's one-step error over the physics arm's: the geometric mean over seeds, with its 95% paired t interval. " + r.Headline.String(),
-		Header:  []string{"family", "ρ", "rescaled error", "generic ÷ physics", "rescaled ÷ physics", "diverged runs", "verdict"},
-	}
-	for _, c := range r.Conditions {
-		diverged := 0
-		for _, arm := range c.Arms {
-			diverged += arm.Diverged()
-		}
-		t.Rows = append(t.Rows, c.cells(study.FormatError(c.Arm(study.RescaledArm).OneStep()),
-			formatRatio(c.Ratio(study.GenericArm)), formatRatio(c.Ratio(study.RescaledArm)), fmt.Sprint(diverged), string(c.Verdict())))
-	}
-	return t
-}
+// Verdicts lists each condition's errors, ratios and verdict.
+func (r HeadlineResult) Verdicts() table.Table { return r.verdicts(byDensity) }
 
 // Summary counts the conditions in which the residual passes the paper's test, and the stricter one.
 func (r HeadlineResult) Summary() string {
@@ -111,21 +63,13 @@ func (r HeadlineResult) Summary() string {
 			lines = append(lines, fmt.Sprintf("It also beats the rescaled control in %d of those %d. Only there can the gain be credited to the equation.", helps, beats))
 		}
 	}
-	if full := HeadlineAt(study.Paper); r.Headline.Width != full.Width || r.Headline.Epochs != full.Epochs || r.Headline.Seeds < full.Seeds {
-		lines = append(lines, "The width, epochs or seeds are not the paper's, so this neither reproduces nor contradicts it.")
-	}
+	lines = append(lines, r.Headline.caveat(HeadlineAt(study.Paper).Setup)...)
 	return strings.Join(lines, "\n")
 }
 
 // Parts returns what a notebook shows.
 func (r HeadlineResult) Parts() []fmt.Stringer {
-	parts := []fmt.Stringer{r.TableE(), r.Verdicts(), study.Text(r.Summary()), r.Count}
-	if r.Conditions[0].Baselines() == nil {
-		return parts
-	}
-	return append([]fmt.Stringer{r.Figure2a()}, parts...)
+	return r.withAdvantages(r.Figure2a, r.TableE(), r.Verdicts(), study.Text(r.Summary()), r.Count)
 }
 
-func (r HeadlineResult) String() string {
-	return fmt.Sprintf("%s\n\n%s\n\n%s\n%s", strings.TrimSpace(r.TableE().String()), strings.TrimSpace(r.Verdicts().String()), r.Summary(), r.Count)
-}
+func (r HeadlineResult) String() string { return asText(r.Parts()) }

@@ -56,6 +56,6 @@ func ExampleHeadlineAt() {
 	h.Families, h.Seeds = []datasets.Family{datasets.KdV}, 3
 	fmt.Println(h)
 	// Output:
-	// Scale paper, with the paper's settings.
+	// Scale paper, with nothing cut.
 	// Scale paper: families 1 (paper 5), seeds 3 (paper 5).
 }

@@ -42,8 +42,17 @@ func PairedRatio(num, den []float64) (Interval, error) {
 			return Interval{}, fmt.Errorf("pair %d is %g and %g: a ratio needs positive, finite values", i, num[i], den[i])
 		}
 	}
-	n := float64(len(logs))
-	mean, deviation := stat.MeanStdDev(logs, nil)
-	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * stat.StdErr(deviation, n)
-	return Interval{Value: math.Exp(mean), Low: math.Exp(mean - half), High: math.Exp(mean + half)}, nil
+	m := Mean(logs)
+	return Interval{Value: math.Exp(m.Value), Low: math.Exp(m.Low), High: math.Exp(m.High)}, nil
+}
+
+// Mean returns the mean of independent values with its t interval. The ends are NaN for fewer than two.
+func Mean(values []float64) Interval {
+	n := float64(len(values))
+	mean, deviation := stat.MeanStdDev(values, nil)
+	half := math.NaN()
+	if n > 1 {
+		half = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * stat.StdErr(deviation, n)
+	}
+	return Interval{Value: mean, Low: mean - half, High: mean + half}
 }

@@ -25,13 +25,13 @@ func newRunCommand() *cobra.Command {
 	var flags studyFlags
 	cmd := &cobra.Command{
 		Use:     "run [EXPERIMENT]",
-		Short:   "Run one of the paper's experiments, or list them",
+		Short:   "Run one of the papers' experiments, or list them",
 		Example: "  pdekit run headline --scale paper --set family=burgers --set density=1 --set seeds=3",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var names, lines []string
 			for _, e := range experiments {
-				names, lines = append(names, e.name), append(lines, fmt.Sprintf("%s  %s", e.name, e.about))
+				names, lines = append(names, e.name), append(lines, fmt.Sprintf("%-16s %s", e.name, e.about))
 			}
 			if len(args) == 0 {
 				return emit(cmd, map[string][]string{"experiments": names}, strings.Join(lines, "\n"))
@@ -47,6 +47,7 @@ func newRunCommand() *cobra.Command {
 			return experiments[i].run(cmd, scale, &flags)
 		},
 	}
-	flags.add(cmd, "family, density, seeds, epochs, width and arms")
+	flags.add(cmd, "the experiment's own, such as family, density, seeds, epochs, width and arms")
+	cmd.Flags().String(recordFlag, "", "also write the tables to a JSON `FILE`, with the commit, backend and hardware")
 	return cmd
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/study"
 )
 
@@ -97,11 +96,31 @@ func parseShare(text string) (float64, error) {
 	return share, nil
 }
 
-func parseArm(text string) (string, error) {
-	name := strings.ToLower(text)
-	_, err := study.Arms(equation.Equation{}, name)
-	return name, err
+func parsePositive(text string) (float64, error) {
+	var value positiveFlag
+	err := value.Set(text)
+	return float64(value), err
 }
+
+func parseSwitch(text string) (bool, error) {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, fmt.Errorf("%q is neither true nor false", text)
+	}
+	return on, nil
+}
+
+// armOf returns a reader of one of the names.
+func armOf(names []string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if name := strings.ToLower(text); slices.Contains(names, name) {
+			return name, nil
+		}
+		return "", fmt.Errorf("there is no arm %q: the arms are %s and %s", text, strings.Join(names[:len(names)-1], ", "), names[len(names)-1])
+	}
+}
+
+var parseArm = armOf(study.StandardArms)
 
 // number is a float that JSON shows as null when it is not finite, as the error of a diverged run is not.
 type number float64

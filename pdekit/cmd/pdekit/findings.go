@@ -1,0 +1,90 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pdekit/lab/pdekit/paper"
+	"github.com/pdekit/lab/pdekit/sweep"
+)
+
+// findingsJSON is the JSON of one of the first paper's experiments. Its rows are runs or, if it trains nothing, measures.
+type findingsJSON[Row runRow | measureRow] struct {
+	Settings string       `json:"settings"`
+	Rows     []Row        `json:"rows"`
+	Measures []measureRow `json:"measures,omitempty"`
+	sweep.Count
+}
+
+type runRow struct {
+	Family       string  `json:"family"`
+	Series       string  `json:"series,omitempty"`
+	Viscosity    float64 `json:"nu,omitempty"`
+	Density      float64 `json:"density"`
+	Noise        float64 `json:"noise"`
+	Dt           float64 `json:"dt"`
+	Width        int     `json:"width"`
+	Points       int     `json:"points"`
+	Trajectories int     `json:"trajectories"`
+	Arm          string  `json:"arm"`
+	Seed         uint64  `json:"seed"`
+	Error        number  `json:"error"`
+	Rollout      number  `json:"rollout"`
+	Chosen       string  `json:"chosen"`
+	Diverged     int     `json:"diverged"`
+}
+
+type measureRow struct {
+	Family   string  `json:"family"`
+	Quantity string  `json:"quantity"`
+	At       float64 `json:"at"`
+	Value    number  `json:"value"`
+}
+
+func emitFindings(cmd *cobra.Command, result paper.Report) error {
+	found := result.Found()
+	var measures []measureRow
+	for _, m := range found.Measures {
+		measures = append(measures, measureRow{m.Family, m.Quantity, m.At, number(m.Value)})
+	}
+	if found.Conditions == nil {
+		return emit(cmd, findingsJSON[measureRow]{Settings: found.Settings, Rows: measures}, result.String())
+	}
+	out := findingsJSON[runRow]{Settings: found.Settings, Measures: measures, Count: found.Count}
+	for _, c := range found.Conditions {
+		for _, arm := range c.Arms {
+			for _, run := range arm.Runs {
+				out.Rows = append(out.Rows, runRow{
+					c.Family.Name, c.Series, c.Viscosity, c.Density, c.Noise, c.Dt, c.Width, c.Points, c.Trajectories,
+					arm.Name, run.Seed, number(run.OneStep), number(run.Rollout), run.Config.String(), run.Diverged,
+				})
+			}
+		}
+	}
+	return emit(cmd, out, result.String())
+}
+
+const recordFlag = "record"
+
+// record writes a result's tables to the file that --record names, if it names one.
+func record(cmd *cobra.Command, settings string, parts []fmt.Stringer) error {
+	path, err := cmd.Flags().GetString(recordFlag)
+	if path == "" || err != nil {
+		return err
+	}
+	r, err := paper.NewRecord(settings, parts)
+	if err != nil {
+		return err
+	}
+	text, err := json.MarshalIndent(r, "", " ")
+	if err == nil {
+		err = os.WriteFile(path, append(text, '\n'), 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the record: %w", err)
+	}
+	return nil
+}
