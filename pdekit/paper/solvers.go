@@ -44,7 +44,7 @@ const (
 
 // SolversAt returns the experiment at a scale. Only smoke scale cuts anything.
 func SolversAt(s study.Scale) Solvers {
-	return Solvers{s, slices.Clone(datasets.Families), study.Pick(s, 256, 512, 512), study.Pick(s, 0.5, 4, 4), []float64{1. / 64, 1. / 128, 1. / 256, 1. / 512}}
+	return Solvers{s, slices.Clone(datasets.Families), study.Pick(s, 256, 512, 512), study.Pick(s, 0.5, 4, 4), []float64{1. / 16, 1. / 32, 1. / 64, 1. / 128, 1. / 256}}
 }
 
 // String says what the scale is and how the settings differ from those of paper scale.
@@ -106,9 +106,11 @@ func (r *SolversResult) invariants(family datasets.Family, t field.Trajectories)
 	}
 }
 
-// Order returns the exponent of a nonlinear family's error against the step.
+// Order returns the exponent of a nonlinear family's error against the step, where the error is above rounding's 1e-13.
 func (r SolversResult) Order(family datasets.Family) float64 {
-	return stats.Exponent(r.Curve(family, SolverError))
+	steps, errors := r.Curve(family, SolverError)
+	rounding := floats.Count(func(e float64) bool { return e < 1e-13 }, errors)
+	return stats.Exponent(steps[rounding:], errors[rounding:])
 }
 
 // Gallery draws each family's trajectory.
