@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 // Key is a SHA-256 digest of content.
 type Key [sha256.Size]byte
+
+// String returns the key in hexadecimal.
+func (k Key) String() string { return hex.EncodeToString(k[:]) }
 
 // KeyOf returns the key of a description, which starts with what kind of thing it is, and of the keys that it depends on.
 func KeyOf(description string, parts ...Key) Key {

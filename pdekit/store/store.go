@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,6 +33,9 @@ func Default() (Store, error) {
 	return Store{filepath.Join(cache, "pdekit", "store")}, nil
 }
 
+// Dir returns the store's folder.
+func (s Store) Dir() string { return s.dir }
+
 // Writable returns an error if results could not be kept, so that no work is done in vain.
 func (s Store) Writable() error {
 	file, err := s.create(filepath.Join(s.dir, "probe"))
@@ -44,7 +46,7 @@ func (s Store) Writable() error {
 }
 
 func (s Store) path(key Key) string {
-	name := hex.EncodeToString(key[:])
+	name := key.String()
 	return filepath.Join(s.dir, name[:2], name[2:])
 }
 
@@ -69,17 +71,31 @@ func seal(key Key, payload []byte) []byte {
 	return h.Sum([]byte(header))
 }
 
-// Get returns the value under a key. A damaged entry counts as missing, so it is made again.
-func Get[T any](s Store, key Key) (value T, found bool, err error) {
+func (s Store) read(key Key) (payload []byte, found bool, err error) {
 	entry, err := os.ReadFile(s.path(key))
 	if errors.Is(err, fs.ErrNotExist) {
-		return value, false, nil
+		return nil, false, nil
 	}
 	start := len(header) + sha256.Size
 	if err != nil || len(entry) < start || !bytes.Equal(entry[:start], seal(key, entry[start:])) {
-		return value, false, s.explain(err)
+		return nil, false, s.explain(err)
 	}
-	err = gob.NewDecoder(bytes.NewReader(entry[start:])).Decode(&value)
+	return entry[start:], true, nil
+}
+
+// Has says whether there is a sound entry under a key.
+func (s Store) Has(key Key) (bool, error) {
+	_, found, err := s.read(key)
+	return found, err
+}
+
+// Get returns the value under a key. A damaged entry counts as missing, so it is made again.
+func Get[T any](s Store, key Key) (value T, found bool, err error) {
+	payload, found, err := s.read(key)
+	if !found {
+		return value, false, err
+	}
+	err = gob.NewDecoder(bytes.NewReader(payload)).Decode(&value)
 	return value, err == nil, s.explain(err)
 }
 

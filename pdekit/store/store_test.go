@@ -32,6 +32,9 @@ func TestADamagedEntryIsNeverUsed(t *testing.T) {
 		if err := os.WriteFile(s.path(key), entry, 0o600); err != nil {
 			t.Fatal(err)
 		}
+		if found, err := s.Has(key); found || err != nil {
+			t.Fatalf("got %v, %v", found, err)
+		}
 		if _, found, err := Get[[]float32](s, key); found || err != nil {
 			t.Fatalf("got %v, %v", found, err)
 		}
