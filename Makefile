@@ -8,6 +8,9 @@ NOTEBOOK ?= notebooks/02-headline.ipynb
 JUPYTER_ARGS ?=
 TEST_ARGS ?=
 
+BUILD_PACKAGE := pdekit/internal/build
+COMMIT = $(if $(wildcard .git),$(shell git describe --always --dirty --abbrev=12 --exclude='*'))
+
 GO_TEST = go test -count=1 -timeout=40m $(TEST_ARGS)
 SYSTEM_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./pdekit ./datasets)))
 PYTHON_SOURCES = $(shell find pdekit datasets -name '*.py')
@@ -29,7 +32,7 @@ report: build ## Run the headline notebook, or NOTEBOOK, and write its HTML unde
 	bin/pdekit report "$(NOTEBOOK)" --out reports
 
 build: ## Build bin/pdekit
-	go build -tags xla -o bin/pdekit ./pdekit/cmd/pdekit
+	go build -tags xla -ldflags=-X=github.com/pdekit/lab/$(BUILD_PACKAGE).stamp=$(COMMIT) -o bin/pdekit ./pdekit/cmd/pdekit
 
 generate: ## Rewrite the generated kernels and the recorder
 	go generate ./...

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/internal/build"
 	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/table"
 )
@@ -32,7 +32,7 @@ type Record struct {
 func NewRecord(settings string, parts []fmt.Stringer) (Record, error) {
 	info, err := backend.Describe()
 	r := Record{
-		Format: 1, Settings: settings, Commit: commit(), Backend: info.Name,
+		Format: 1, Settings: settings, Commit: build.Commit(), Backend: info.Name,
 		Hardware: fmt.Sprintf("%s/%s, %d cores, %s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), info.Instructions),
 	}
 	for _, part := range parts {
@@ -44,16 +44,6 @@ func NewRecord(settings string, parts []fmt.Stringer) (Record, error) {
 		}
 	}
 	return r, err
-}
-
-func commit() string {
-	settings := map[string]string{"vcs.revision": "unknown"}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, s := range info.Settings {
-			settings[s.Key] = s.Value
-		}
-	}
-	return fmt.Sprintf("%.12s%s", settings["vcs.revision"], either(settings["vcs.modified"] == "true", " with edits", ""))
 }
 
 //go:embed recorded
