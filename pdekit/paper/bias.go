@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/pdekit/lab/datasets"
-	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/figure"
+	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/table"
 )
@@ -63,11 +63,11 @@ func (b Bias) Run(ctx context.Context) (BiasResult, error) {
 			return BiasResult{}, err
 		}
 		all := Truncate(fine, b.Points)
-		enforced, err := enforcedError(family, all.Test)
+		enforced, err := overResiduals(family.Equation(), all.Test, func(r, after field.Field) float64 { return r.Norm() / after.Norm() })
 		if err != nil {
 			return BiasResult{}, err
 		}
-		measured.measure(family, EnforcedError, 0, enforced)
+		measured.measure(family, EnforcedError, 0, family.HeadlineRecipe().Dt*stats.Mean(enforced).Value)
 		for _, size := range sizes {
 			data := all
 			data.Train = all.Train.Select(0, size)
@@ -79,20 +79,6 @@ func (b Bias) Run(ctx context.Context) (BiasResult, error) {
 	findings, err := trials.answer(ctx, b.String())
 	findings.Measures = measured.Measures
 	return BiasResult{b, findings}, err
-}
-
-func enforcedError(family datasets.Family, t field.Trajectories) (float64, error) {
-	sum, dt := 0.0, t.Times[1]-t.Times[0]
-	for i := range t.Len() {
-		for time := 1; time < len(t.Times); time++ {
-			r, err := diagnose.Residual(family.Equation(), t.At(i, time-1), t.At(i, time), dt)
-			if err != nil {
-				return 0, err
-			}
-			sum += dt * r.Norm() / t.At(i, time).Norm()
-		}
-	}
-	return sum / float64(t.Len()*(len(t.Times)-1)), nil
 }
 
 // Figure draws each arm's error against the amount of data, with the error that the residual enforces.

@@ -128,28 +128,30 @@ func (r *ResidualResult) floors(ctx context.Context, b backend.Backend, family d
 	return cmp.Or(singleErr, doubleErr, err)
 }
 
-// dealiasedFloor gives back to the residual the part of the nonlinear term that the solver drops: the bins from N/3 up.
+// dealiasedFloor keeps the residual's bins below N/3. The solver leaves the others empty, so there the residual is just
+// the nonlinear term that it dropped.
 func dealiasedFloor(eq equation.Equation, t field.Trajectories) (float64, error) {
-	remainder, nonlinear := eq.Remainder()
-	kept := field.Circle(2 * ((t.Grid.N + 2) / 3))
-	var norms []float64
+	kept := t.Grid
+	if _, nonlinear := eq.Remainder(); nonlinear {
+		kept.N = 2 * ((t.Grid.N + 2) / 3)
+	}
+	norms, err := overResiduals(eq, t, func(r, _ field.Field) float64 { return r.LowPass(kept).Norm() })
+	return math.Pow(rms(norms), 2), err
+}
+
+// overResiduals returns a measure of each pair's residual and second snapshot.
+func overResiduals(eq equation.Equation, t field.Trajectories, measure func(r, after field.Field) float64) ([]float64, error) {
+	var values []float64
 	for i := range t.Len() {
 		for time := 1; time < len(t.Times); time++ {
-			pair := []field.Field{t.At(i, time-1), t.At(i, time)}
-			r, err := diagnose.Residual(eq, pair[0], pair[1], t.Times[1]-t.Times[0])
-			for j := 0; j < len(pair) && nonlinear && err == nil; j++ {
-				var rate field.Field
-				if rate, err = remainder.Rate(pair[j]); err == nil {
-					r = r.Add(diagnose.Tail(rate, kept).Scale(0.5))
-				}
-			}
+			r, err := diagnose.Residual(eq, t.At(i, time-1), t.At(i, time), t.Times[time]-t.Times[time-1])
 			if err != nil {
-				return 0, err
+				return nil, err
 			}
-			norms = append(norms, r.Norm())
+			values = append(values, measure(r, t.At(i, time)))
 		}
 	}
-	return math.Pow(rms(norms), 2), nil
+	return values, nil
 }
 
 // cost trains with and without the residual in turn, so that a change in the machine's load meets both.
