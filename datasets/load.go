@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -43,11 +44,24 @@ func (c contents) load(opts Options) (File, error) {
 	if t.Grid, t.Values, err = p.grid(t.Values, opts); err != nil {
 		return File{}, err
 	}
-	file := File{Trajectories: t, Notes: p.notes}
+	file := File{Trajectories: t}
 	if file.Coefs, file.Parameters, err = p.coefficients(); err != nil {
 		return File{}, err
 	}
+	p.noteRivals(file.Parameters, "--dt", opts.Dt, "dt")
+	p.noteRivals(file.Parameters, "--period", opts.Period, "l", "lx", "period")
+	file.Notes = p.notes
 	return file, file.Validate()
+}
+
+// noteRivals names both values where a flag contradicts a number in the file. The flag stands, since a file's dt may be
+// its solver's step, and its L half of the domain.
+func (p *part) noteRivals(parameters map[string][]float64, flag string, given float64, names ...string) {
+	for _, name := range slices.Sorted(maps.Keys(parameters)) {
+		if value := parameters[name][0]; given != 0 && among(names, name) && !agree(given, value) {
+			p.note("%s is %g and is used, but the file's %q is %g: check that they are not meant to be the same", flag, given, name, value)
+		}
+	}
 }
 
 func (p *part) note(format string, args ...any) {

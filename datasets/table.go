@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pdekit/lab/datasets/internal/sheet"
 )
@@ -48,12 +49,8 @@ func ReadTable(name string, r io.Reader) (Table, error) {
 		return Table{}, fmt.Errorf("%s: line %d is data, with no header above it: add a row that names every column", name, s.Lines[0])
 	}
 	t := Table{Name: name, Notes: s.Notes, sheet: s}
-	last := t.Len() - 1
-	for j, cell := range s.Rows[last] {
-		isTotal := slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.TrimSuffix(strings.ToLower(cell), ":"))
-		if isTotal && !slices.ContainsFunc(s.Rows[:last], func(row []string) bool { return row[j] == cell }) {
-			return Table{}, t.at(last, j, fmt.Errorf("%q marks a row of totals: delete it", cell))
-		}
+	if err := t.checkTotals(); err != nil {
+		return Table{}, err
 	}
 	return t, nil
 }
@@ -83,7 +80,7 @@ func (t Table) index(name string) (int, error) {
 			return j, nil
 		}
 	}
-	return 0, fmt.Errorf("%s has no column %q: its columns are %s", t.Name, name, quoted(t.sheet.Header))
+	return 0, fmt.Errorf("%s has no column %q: its columns are %s%s", t.Name, name, quoted(t.sheet.Header), encodingHint(t.sheet.Header...))
 }
 
 // quoted lists up to sixty texts.
@@ -101,7 +98,15 @@ func quoted(texts []string) string {
 
 // at adds a cell's place to an error.
 func (t Table) at(row, column int, err error) error {
-	return fmt.Errorf("%s, line %d, column %q: %w", t.Name, t.sheet.Lines[row], t.sheet.Header[column], err)
+	return fmt.Errorf("%s, line %d, column %q: %w%s", t.Name, t.sheet.Lines[row], t.sheet.Header[column], err, encodingHint(t.sheet.Rows[row][column]))
+}
+
+// encodingHint ends a message about some cells with the likely cause, if any of them is not UTF-8.
+func encodingHint(cells ...string) string {
+	if utf8.ValidString(strings.Join(cells, " ")) {
+		return ""
+	}
+	return `; the file's accents and symbols are not in UTF-8, so save it as "CSV UTF-8"`
 }
 
 // Numbers reads a column. An empty cell, NA, N/A, NaN or null is missing, and any other must be a finite number.

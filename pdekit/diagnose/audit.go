@@ -62,10 +62,18 @@ type Findings struct {
 	Coefficients []Coefficient
 	// Misfit and FittedMisfit are the shares that the given and the fitted coefficients leave of the waves above the noise.
 	Misfit, FittedMisfit float64
+	// Outlier is where the residual is, if it is nearly all in one trajectory or one pair. Otherwise it is nil.
+	Outlier *Place
 	// Pairs counts the pairs of neighbouring snapshots that were sampled, of AllPairs.
 	Pairs, AllPairs int
 
 	spectra spectra
+}
+
+// Place is the pair of snapshots that starts at a time in a trajectory, which counts from 0 among those audited.
+type Place struct {
+	Trajectory int
+	Time       float64
 }
 
 // Coefficient is a named coefficient's value in the equation, and the one that fits the data in least squares.
@@ -111,7 +119,7 @@ func Audit(ctx context.Context, eq equation.Equation, t field.Trajectories) (Fin
 		return Findings{}, err
 	}
 	f.Residual, f.NonRedundancy = all.share(residuals), NonRedundancy(all.Trajectories, 0).Share()
-	f.spectra = newSpectra(all, residuals)
+	f.spectra, f.Outlier = newSpectra(all, residuals), all.outlier(residuals)
 	f.Noise = f.spectra.noise(all)
 	f.NoiseShare = min(math.Sqrt2*f.Noise/dt/all.rate(), 1)
 

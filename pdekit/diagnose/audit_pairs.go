@@ -7,6 +7,8 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/solve"
@@ -29,6 +31,8 @@ type pairs struct {
 	field.Trajectories
 	eq equation.Equation
 	dt float64
+	// from holds where [pairsOf] found each pair.
+	from []Place
 }
 
 // pairsOf takes one pair from each of equal stretches of t's, until it has about that many values in their first snapshots.
@@ -36,12 +40,13 @@ func pairsOf(eq equation.Equation, t field.Trajectories, dt float64, values int)
 	each := len(t.Times) - 1
 	total := t.Len() * each
 	count := min(total, max(values/t.Grid.Points(), leastPairs))
-	p := pairs{field.NewTrajectories(t.Grid, []float64{0, dt}, count), eq, dt}
+	p := pairs{field.NewTrajectories(t.Grid, []float64{0, dt}, count), eq, dt, nil}
 	p.Coefs = map[string][]float64{}
 	for i := range count {
 		// A fixed place in each stretch could fall on the same time in every trajectory.
 		from, to := i*total/count, (i+1)*total/count
 		pair := from + int(math.Mod(float64(i+1)*math.Phi, 1)*float64(to-from))
+		p.from = append(p.from, Place{pair / each, t.Times[pair%each]})
 		for side := range 2 {
 			copy(p.At(i, side).Values, t.At(pair/each, pair%each+side).Values)
 		}
@@ -55,7 +60,7 @@ func pairsOf(eq equation.Equation, t field.Trajectories, dt float64, values int)
 func (p pairs) sample(values int) pairs { return pairsOf(p.eq, p.Trajectories, p.dt, values) }
 
 func (p pairs) mapped(change func(field.Field) field.Field) pairs {
-	return pairs{p.Map(change), p.eq, p.dt}
+	return pairs{p.Map(change), p.eq, p.dt, p.from}
 }
 
 // rates returns each (u₁ − u₀)/Δt.
@@ -97,6 +102,21 @@ func (p pairs) residuals() ([]field.Field, error) {
 		}
 	}
 	return residuals, nil
+}
+
+// outlier returns the worst pair of a trajectory that holds nearly all of the residuals' energy, among three or more,
+// or else one pair that holds most of it, among ten or more. It is nil if they are spread out.
+func (p pairs) outlier(residuals []field.Field) *Place {
+	energies, byTrajectory := make([]float64, len(residuals)), map[int]float64{}
+	for i, r := range residuals {
+		energies[i] = r.Norm() * r.Norm()
+		byTrajectory[p.from[i].Trajectory] += energies[i]
+	}
+	worst, total := floats.MaxIdx(energies), floats.Sum(energies)
+	if len(byTrajectory) >= 3 && byTrajectory[p.from[worst].Trajectory] > 0.95*total || len(energies) >= 10 && energies[worst] > 0.75*total {
+		return &p.from[worst]
+	}
+	return nil
 }
 
 // denoised returns the pairs with only the band's waves, unless the equation has no value without the rest.

@@ -30,6 +30,9 @@ func (f Findings) Summary() string {
 	if f.SolverFailure != nil {
 		say("The equation's solver could not be tried, since %v. If the equation is sound but very stiff, the step may be to blame: pdekit solve will tell.", f.SolverFailure)
 	}
+	if f.Outlier != nil && f.Verdict != Valid {
+		say("Most of the residual is in one place: trajectory %d, at its worst after t = %.6g. Check the data there first.", f.Outlier.Trajectory, f.Outlier.Time)
+	}
 	switch f.Verdict {
 	case Valid:
 		if f.NeedsSolver() {
@@ -76,12 +79,12 @@ func (f Findings) explainMismatch() (lines []string) {
 	switch {
 	case f.NoiseShare > f.leastResidual()/2:
 		say("Noise of that size explains most of the residual, so the equation may be right and any fitted value is rough: smooth the data, or take snapshots further apart.")
-	case slices.ContainsFunc(f.Coefficients, Coefficient.Off) && f.FittedMisfit <= max(Tolerance, f.NoiseShare):
+	case (slices.ContainsFunc(f.Coefficients, Coefficient.Off) || f.Misfit > Tolerance) && f.FittedMisfit <= max(Tolerance, f.NoiseShare):
 		say("Audit again with the fitted values, and check the period and the time step, which scale them.")
 	case values == nil:
 		say("Give the equation's coefficients names to have them fitted, and check its terms, the period and the time step.")
 	default:
-		say("No values of the coefficients explain the data: look for a missing term, or for noise that is smooth in space.")
+		say("No values of the coefficients explain the data: look for a missing term, for noise that is smooth in space, or for the error of the scheme that made it, such as finite differences on this grid.")
 	}
 	return lines
 }

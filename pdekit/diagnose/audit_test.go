@@ -407,3 +407,22 @@ func TestAuditInTwoDimensions(t *testing.T) {
 		audit(t, "truncated to "+coarse.Size(), eq, data.Map(func(u field.Field) field.Field { return u.Truncate(coarse) }), diagnose.UnderResolved)
 	}
 }
+
+func TestAuditAdvisesTheFitWhenACoefficientIsSlightlyOff(t *testing.T) {
+	data := solved(t, equation.Heat.With("nu", 0.1), field.Circle(32), 0.1, 0.01)
+	f, err := diagnose.Audit(t.Context(), equation.Heat.With("nu", 0.104), data)
+	if err != nil || f.Verdict != diagnose.Mismatch || !strings.Contains(f.Summary(), "Audit again with the fitted values") || f.Outlier != nil {
+		t.Errorf("got %v and %v", f, err)
+	}
+}
+
+func TestAuditLocatesALocalFault(t *testing.T) {
+	eq := equation.Burgers.With("nu", 0.1)
+	data := solved(t, eq, field.Circle(64), 0.1, 0.01)
+	for time := 6; time < len(data.Times); time++ {
+		clear(data.At(2, time).Values)
+	}
+	if f, err := diagnose.Audit(t.Context(), eq, data); err != nil || !strings.Contains(f.Summary(), "trajectory 2, at its worst after t = 0.15.") {
+		t.Errorf("got %v and %v", f, err)
+	}
+}

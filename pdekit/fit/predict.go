@@ -81,6 +81,9 @@ func (m Predictor) Grid() field.Grid { return m.program.data.grid }
 // Interval returns the time that one step takes, in the data's unit.
 func (m Predictor) Interval() float64 { return m.program.data.units.Interval }
 
+// Mean returns the level of u that the model measures it from: the training data's mean, or 0 if it kept the data's units.
+func (m Predictor) Mean() float64 { return m.program.data.units.Mean }
+
 // Notes say where the model departs, on its grid, from what was asked for.
 func (m Predictor) Notes() []string { return m.program.layout.Notes }
 

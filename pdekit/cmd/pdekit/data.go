@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,7 +66,7 @@ func (p *problemFlags) parse() (equation.Equation, error) {
 	for _, coef := range p.coefs {
 		name, number, _ := strings.Cut(coef, "=")
 		name = strings.TrimSpace(name)
-		value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		value, err := equation.Number(number)
 		if err != nil {
 			return eq, usagef("--coef %q is not a name and a number: write it as --coef nu=0.02", coef)
 		}
@@ -94,7 +92,7 @@ func (p *problemFlags) open(ctx context.Context, path string) (datasets.File, er
 		return file, err
 	}
 	if file, err = file.For(eq); errors.Is(err, datasets.ErrNoValue) {
-		return file, usageError{err}
+		return file, usagef("%s: %w", path, err)
 	} else if err != nil {
 		return file, err
 	}
@@ -111,9 +109,9 @@ func (f *positiveFlag) String() string { return fmt.Sprint(float64(*f)) }
 func (f *positiveFlag) Type() string   { return "number" }
 
 func (f *positiveFlag) Set(text string) error {
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || value <= 0 || math.IsNaN(value) || math.IsInf(value, 0) {
-		return errors.New("give a positive number, such as 0.5 or 1e-3")
+	value, err := equation.Number(text)
+	if err != nil || value <= 0 {
+		return errors.New("give a positive number, such as 0.5, 1e-3 or 2*pi")
 	}
 	*f = positiveFlag(value)
 	return nil

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/field"
@@ -17,11 +18,12 @@ func init() { register(newPredictCommand) }
 
 // prediction is the JSON of predict.
 type prediction struct {
-	// Distance is null if the file has no snapshot at a predicted time.
-	Distance number  `json:"distance"`
-	Steps    int     `json:"steps"`
-	Dt       float64 `json:"dt"`
-	Out      string  `json:"out"`
+	// Distance and DoingNothing are null if the file has no snapshot at a predicted time.
+	Distance     number  `json:"distance"`
+	DoingNothing number  `json:"doing_nothing"`
+	Steps        int     `json:"steps"`
+	Dt           float64 `json:"dt"`
+	Out          string  `json:"out"`
 }
 
 func newPredictCommand() *cobra.Command {
@@ -70,12 +72,13 @@ func newPredictCommand() *cobra.Command {
 			if err := datasets.Write(out, predicted); err != nil {
 				return err
 			}
-			distance := farthestAtSharedTimes(predicted, file.Trajectories)
-			text := fmt.Sprintf("%v\nWrote %d steps of %d trajectories to %s.", model, steps, predicted.Len(), out)
+			distance, still := farthestAtSharedTimes(predicted, file.Trajectories, model.Mean())
+			outcome := fmt.Sprintf("%s has no later snapshot at one of the model's steps, so there is nothing to compare with.", args[1])
 			if !math.IsNaN(distance) {
-				text += fmt.Sprintf("\nThe largest relative L2 distance from %s is %.2g.", args[1], distance)
+				outcome = fmt.Sprintf("The largest relative L2 distance from %s is %.2g, with u measured from its training mean. That of doing nothing is %.2g.", args[1], distance, still)
 			}
-			return emit(cmd, prediction{number(distance), steps, model.Interval(), out}, text)
+			text := fmt.Sprintf("%v\nWrote %d steps of %d trajectories to %s.\n%s", model, steps, predicted.Len(), out, outcome)
+			return emit(cmd, prediction{number(distance), number(still), steps, model.Interval(), out}, text)
 		},
 	}
 	problem.add(cmd)
@@ -86,9 +89,14 @@ func newPredictCommand() *cobra.Command {
 }
 
 // farthestAtSharedTimes returns the largest relative L2 distance of a predicted snapshot from truth's at the same time,
-// or NaN if they share no time but the first.
-func farthestAtSharedTimes(predicted, truth field.Trajectories) float64 {
-	distance, dt := math.NaN(), predicted.Times[1]-predicted.Times[0]
+// and of the first snapshot likewise, with u measured from level. They are NaN if only the first time is shared.
+func farthestAtSharedTimes(predicted, truth field.Trajectories, level float64) (distance, still float64) {
+	from := func(u field.Field) field.Field {
+		u = u.Scale(1)
+		floats.AddConst(-level, u.Values)
+		return u
+	}
+	distance, still, dt := math.NaN(), math.NaN(), predicted.Times[1]-predicted.Times[0]
 	for j, time := range truth.Times {
 		steps := (time - truth.Times[0]) / dt
 		k := math.Round(steps)
@@ -96,12 +104,16 @@ func farthestAtSharedTimes(predicted, truth field.Trajectories) float64 {
 			continue
 		}
 		for i := range truth.Len() {
-			if d := field.Distance(predicted.At(i, int(k)), truth.At(i, j)); !(d <= distance) {
+			want := from(truth.At(i, j))
+			if d := field.Distance(from(predicted.At(i, int(k))), want); !(d <= distance) {
 				distance = d
+			}
+			if d := field.Distance(from(truth.At(i, 0)), want); !(d <= still) {
+				still = d
 			}
 		}
 	}
-	return distance
+	return distance, still
 }
 
 // checkOutput finds what would stop a flag's file from being written, or would lose an input, before the work is done.
