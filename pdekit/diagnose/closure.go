@@ -8,7 +8,7 @@ import (
 )
 
 // Closure returns τ = P[F(Pu) − F(u)] on the coarse grid, where P is [field.Field.LowPass].
-// The true coarse field obeys (Pu)_t = F(Pu) − τ, and τ is zero for a linear F with constant coefficients.
+// The true coarse field obeys (Pu)_t = P·F(Pu) − τ, and τ is zero for a linear F with constant coefficients.
 // F is evaluated on u's own grid, which should be fine enough that its products do not alias.
 func Closure(eq equation.Equation, u field.Field, coarse field.Grid) (field.Field, error) {
 	whole, err := eq.Rate(u)

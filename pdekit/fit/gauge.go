@@ -83,7 +83,7 @@ func (d *Data) Gauge(b backend.Backend, penalty objective.Loss) (Gauge, error) {
 			return Gauge{scale, math.Sqrt(math.Abs(truth)/rise) * size / step}, nil
 		}
 	}
-	return Gauge{}, errors.New("no error in the prediction raises the penalty: check that it reads the prediction, is least where the prior holds, and is not too small for float32")
+	return Gauge{}, errors.New("no error in the prediction raises the penalty: check that it reads the prediction, is least where the prior holds, and is not too small for float32; a bound that is thousands of steps from the data would never act")
 }
 
 // buildPenalty builds the penalty of one member's steps from these rows. Its inputs are the states, predictions and targets.

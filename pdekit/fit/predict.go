@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,17 +76,22 @@ func (t Trained) Step(ctx context.Context, states []field.Field, coefs map[strin
 	return t.Predictor().Step(ctx, states, coefs)
 }
 
+// described returns the program, or an empty one for a model that was never trained.
+func (m Predictor) described() *program {
+	return cmp.Or(m.program, &program{data: &Data{}, layout: &surrogate.Layout{}})
+}
+
 // Grid returns the grid that the model is on.
-func (m Predictor) Grid() field.Grid { return m.program.data.grid }
+func (m Predictor) Grid() field.Grid { return m.described().data.grid }
 
 // Interval returns the time that one step takes, in the data's unit.
-func (m Predictor) Interval() float64 { return m.program.data.units.Interval }
+func (m Predictor) Interval() float64 { return m.described().data.units.Interval }
 
 // Mean returns the level of u that the model measures it from: the training data's mean, or 0 if it kept the data's units.
-func (m Predictor) Mean() float64 { return m.program.data.units.Mean }
+func (m Predictor) Mean() float64 { return m.described().data.units.Mean }
 
 // Notes say where the model departs, on its grid, from what was asked for.
-func (m Predictor) Notes() []string { return m.program.layout.Notes }
+func (m Predictor) Notes() []string { return m.described().layout.Notes }
 
 func (m Predictor) String() string {
 	if m.program == nil {

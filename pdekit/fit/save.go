@@ -91,12 +91,31 @@ func (t Trained) Save(ctx context.Context, path string) error {
 	return t.Predictor().Save(ctx, path)
 }
 
+// CheckSavePath returns what would stop a model from being saved there. A model replaces no file but another model.
+func CheckSavePath(path string) error {
+	if err := datasets.CheckWritable(path); err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	start, err := io.ReadAll(io.LimitReader(file, int64(len(modelMagic))))
+	if len(start) > 0 && string(start) != modelMagic {
+		return fmt.Errorf("%s exists and is not a saved model, so it is not replaced: choose another name", path)
+	}
+	return err
+}
+
 // Save writes the model to one file, which appears whole or not at all. It holds no training data.
 func (m Predictor) Save(ctx context.Context, path string) error {
 	if m.program == nil {
 		return errUntrained
 	}
-	if err := datasets.CheckWritable(path); err != nil {
+	if err := CheckSavePath(path); err != nil {
 		return err
 	}
 	grid, units := m.Grid(), m.program.data.units

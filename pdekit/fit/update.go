@@ -62,7 +62,7 @@ func floats(g *graph.Graph, name string, dims ...int) *graph.Node {
 // a leading axis of updates and, if that is longer than one, how many to take. It returns the state and the summed losses.
 func (p *program) buildUpdates(members, updates int) backend.Build {
 	return func(g *graph.Graph) []*graph.Node {
-		perMember := p.data.state(members*p.maskRows())
+		perMember := p.data.state(members * p.maskRows())
 		vectors := func(name string) *graph.Node { return floats(g, name, members, p.layout.Size) }
 		s := state{vectors("weights"), vectors("first"), vectors("second")}
 		t := tables{masks: floats(g, "masks", perMember...)}

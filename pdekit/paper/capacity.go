@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -146,6 +147,9 @@ func (r CapacityResult) Summary() string {
 func (c Condition) outcome(arm string) string {
 	if len(c.advantages(arm)) == 0 {
 		return "was not set against"
+	}
+	if math.IsNaN(c.Ratio(arm).Low) {
+		return "has no interval against"
 	}
 	return side(c.Ratio(arm), "beats", "loses to", "is not told apart from")
 }

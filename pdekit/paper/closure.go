@@ -33,7 +33,7 @@ const (
 	ClosureNorm = "closure"
 	// TailNorm is the same of ‖Qu‖ in L².
 	TailNorm = "tail"
-	// BoundUsed is the largest ‖τ‖ over its bound among the fields, for a nonlinear family.
+	// BoundUsed is the largest ‖τ‖ over its bound, with 1e-14 added for rounding, among the fields, for a nonlinear family.
 	BoundUsed = "closure over bound"
 )
 
@@ -52,7 +52,7 @@ func ClosureAt(s study.Scale) Closure {
 // String says what the scale is and how the settings differ from the paper's.
 func (c Closure) String() string {
 	full := ClosureAt(study.Paper)
-	return label(c.Scale, append(c.Fine.cuts(), cut("families", len(c.Families), len(full.Families)), cutList("grids", c.Grids, full.Grids))...)
+	return label(c.Scale, append(c.Fine.cuts(), cutFamilies(c.Families, full.Families), cutList("grids", c.Grids, full.Grids))...)
 }
 
 // Embedding is the least C with max|v| ≤ C·‖v‖ in H¹ on a period of 2π: C² = Σ 1/(1 + k²) = π·coth π.
@@ -85,40 +85,65 @@ func (c Closure) Run(ctx context.Context) (ClosureResult, error) {
 	}
 	r := ClosureResult{c, Findings{Settings: c.String()}}
 	for _, family := range c.Families {
-		data, err := c.Fine.Generate(ctx, family)
+		// A linear family makes no tail of its own, and without one τ would be zero for any equation.
+		source := family
+		if Linear(family) {
+			source = datasets.Burgers
+		}
+		data, err := c.Fine.Generate(ctx, source)
+		for i := 0; i < len(grids) && err == nil; i++ {
+			err = r.measureOn(field.Circle(grids[i]), family, data.Train.Starts())
+		}
 		if err != nil {
 			return r, err
-		}
-		for _, points := range grids {
-			coarse := field.Circle(points)
-			var norms, tails, used []float64
-			for _, u := range data.Train.Starts() {
-				tau, err := diagnose.Closure(family.Equation(), u, coarse)
-				if err != nil {
-					return r, err
-				}
-				order, bound := ClosureBound(family, u, coarse)
-				norms, tails, used = append(norms, tau.Sobolev(order)), append(tails, diagnose.Tail(u, coarse).Norm()), append(used, tau.Sobolev(order)/bound)
-			}
-			r.measure(family, ClosureNorm, float64(points), rms(norms))
-			if r.measure(family, TailNorm, float64(points), rms(tails)); !Linear(family) {
-				r.measure(family, BoundUsed, float64(points), slices.Max(used))
-			}
 		}
 	}
 	return r, nil
 }
 
-// Slope returns the exponent of ‖τ‖ against ‖Qu‖ across the grids.
-func (r ClosureResult) Slope(family datasets.Family) float64 {
+// roundingLevel is above what float64 leaves of τ and of the tail, for fields of size 1.
+const roundingLevel = 1e-14
+
+func (r *ClosureResult) measureOn(coarse field.Grid, family datasets.Family, fields []field.Field) error {
+	var norms, tails, used []float64
+	for _, u := range fields {
+		tau, err := diagnose.Closure(family.Equation(), u, coarse)
+		if err != nil {
+			return err
+		}
+		order, bound := ClosureBound(family, u, coarse)
+		norms, tails = append(norms, tau.Sobolev(order)), append(tails, diagnose.Tail(u, coarse).Norm())
+		used = append(used, tau.Sobolev(order)/(bound+roundingLevel))
+	}
+	r.measure(family, ClosureNorm, float64(coarse.N), rms(norms))
+	if r.measure(family, TailNorm, float64(coarse.N), rms(tails)); !Linear(family) {
+		r.measure(family, BoundUsed, float64(coarse.N), slices.Max(used))
+	}
+	return nil
+}
+
+// resolved returns a quantity's curve on the grids where τ is above rounding.
+func (r ClosureResult) resolved(family datasets.Family, quantity string) (grids, values []float64) {
 	_, norms := r.Curve(family, ClosureNorm)
-	_, tails := r.Curve(family, TailNorm)
+	at, all := r.Curve(family, quantity)
+	for i := range all {
+		if norms[i] > roundingLevel {
+			grids, values = append(grids, at[i]), append(values, all[i])
+		}
+	}
+	return grids, values
+}
+
+// Slope returns the exponent of ‖τ‖ against ‖Qu‖, across the grids where τ is above rounding.
+func (r ClosureResult) Slope(family datasets.Family) float64 {
+	_, norms := r.resolved(family, ClosureNorm)
+	_, tails := r.resolved(family, TailNorm)
 	return stats.Exponent(tails, norms)
 }
 
-// Rate returns σ of the decay N^−σ of a quantity.
+// Rate returns σ of the decay N^−σ of a quantity, across the same grids.
 func (r ClosureResult) Rate(family datasets.Family, quantity string) float64 {
-	return -stats.Exponent(r.Curve(family, quantity))
+	return -stats.Exponent(r.resolved(family, quantity))
 }
 
 // Figure11 draws ‖τ‖ against the tail, and both against the grid.
@@ -136,13 +161,13 @@ func (r ClosureResult) Figure11() figure.Figure {
 	if byGrid != nil {
 		panels = append(panels, figure.Lines(figure.Axes{Title: "Under refinement", X: byPoints.long, Y: "‖τ‖ solid, ‖Qu‖ dashed", LogX: true, LogY: true}, byGrid...))
 	}
-	return figure.Row(panels...).Captioned("τ is measured in L² for Allen–Cahn, and otherwise in H⁻¹. " + r.Settings)
+	return figure.Row(panels...).Captioned("τ is measured in L² for Allen–Cahn, and otherwise in H⁻¹. The linear equations are applied to Burgers' fields, which have a tail. " + r.Settings)
 }
 
 // Table sets our slopes and rates beside the paper's.
 func (r ClosureResult) Table() table.Table {
 	t := table.Table{
-		Caption: "Power laws fitted across the grids. The bound holds if no more than 1 of it is used. " + r.Settings,
+		Caption: "Power laws fitted across the grids where τ is above rounding. The bound holds if no more than 1 of it is used. " + r.Settings,
 		Header:  []string{"family", "largest ‖τ‖", "most of the bound used", "slope", "paper's", "rate of ‖τ‖", "paper's", "rate of ‖Qu‖", "paper's"},
 	}
 	for _, family := range r.Closure.Families {
@@ -167,7 +192,7 @@ func (r ClosureResult) Summary() string {
 			lines = append(lines, fmt.Sprintf("%s: the bound %s, and the slope %s within 0.05 of one.", family,
 				either(slices.Max(used) <= 1, "holds for every field and grid", "fails"), either(math.Abs(r.Slope(family)-1) <= 0.05, "is", "is not")))
 		} else {
-			lines = append(lines, fmt.Sprintf("%s: τ %s zero to rounding.", family, either(slices.Max(norms) < 1e-12, "is", "is not")))
+			lines = append(lines, fmt.Sprintf("%s: τ %s zero to rounding, on Burgers' fields.", family, either(slices.Max(norms) < roundingLevel, "is", "is not")))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -81,12 +81,20 @@ func TestClosureSlopesAreOneAndLinearFamiliesHaveNone(t *testing.T) {
 	for _, family := range datasets.Families {
 		_, norms := r.Curve(family, paper.ClosureNorm)
 		if _, used := r.Curve(family, paper.BoundUsed); paper.Linear(family) {
-			if slices.Max(norms) > 1e-14 {
-				t.Errorf("%s has τ = %v", family, norms)
+			if tail := r.Value(family, paper.TailNorm); slices.Max(norms) > 1e-14 || tail < 1e-4 {
+				t.Errorf("%s has τ = %v, with a tail down to %g", family, norms, tail)
 			}
 		} else if !(math.Abs(r.Slope(family)-1) <= 0.05) || slices.Max(used) > 1 {
 			t.Errorf("%s has the slope %g, and uses %v of its bound", family, r.Slope(family), used)
 		}
+	}
+}
+
+func TestRoundingDoesNotBreakTheBound(t *testing.T) {
+	c := paper.ClosureAt(study.Smoke)
+	c.Fine.From = 0.2
+	if summary := shown(t, c.Run).Summary(); strings.Count(summary, "the bound holds") != 3 {
+		t.Error(summary)
 	}
 }
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/figure"
+	"github.com/pdekit/lab/pdekit/price"
 	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/surrogate"
 	"github.com/pdekit/lab/pdekit/sweep"
@@ -126,11 +126,8 @@ func Linear(family datasets.Family) bool {
 
 // asText joins the parts that are not figures.
 func asText(parts []fmt.Stringer) string {
-	var texts []string
-	for _, part := range parts {
-		if _, drawn := part.(figure.Figure); !drawn {
-			texts = append(texts, strings.TrimSpace(part.String()))
-		}
-	}
-	return strings.Join(texts, "\n\n")
+	return price.Join(slices.DeleteFunc(parts, func(part fmt.Stringer) bool {
+		_, drawn := part.(figure.Figure)
+		return drawn
+	}))
 }

@@ -8,14 +8,13 @@ import (
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/field"
-	"github.com/pdekit/lab/pdekit/solve"
 	"github.com/pdekit/lab/pdekit/study"
 )
 
 // Fine says how to make a family's headline data on a fine grid, late enough that small scales have formed.
 type Fine struct {
 	Points int
-	// From is the time of the first snapshot.
+	// From is how long the fields are solved for before the first snapshot.
 	From float64
 	// Trajectories is the number for training. Validation and test have half as many each.
 	Trajectories int
@@ -44,21 +43,10 @@ func (f Fine) check(grids []int) error {
 // Generate solves the family from its headline initial fields, with the headline's snapshots after the start.
 func (f Fine) Generate(ctx context.Context, family datasets.Family) (datasets.Splits, error) {
 	recipe := family.HeadlineRecipe()
-	times := make([]float64, recipe.Snapshots)
-	for i := range times {
-		times[i] = f.From + float64(i)*recipe.Dt
-	}
 	// The explicit part's stable step shrinks with the grid's spacing.
-	recipe.Grid, recipe.Snapshots, recipe.Dt, recipe.Step = field.Circle(f.Points), 2, f.From, min(recipe.Step, 0.512/float64(f.Points))
+	recipe.Grid, recipe.Warmup, recipe.Step = field.Circle(f.Points), f.From, min(recipe.Step, 0.512/float64(f.Points))
 	recipe.Train, recipe.Validation, recipe.Test = f.Trajectories, (f.Trajectories+1)/2, (f.Trajectories+1)/2
 	data, err := datasets.Generate(ctx, family.Equation(), recipe)
-	for _, split := range []*field.Trajectories{&data.Train, &data.Validation, &data.Test} {
-		if err == nil {
-			var later solve.Solution
-			later, err = solve.Run(ctx, family.Equation(), split.Window(1, 2).Starts(), times, solve.Options{Step: recipe.Step})
-			*split = later.Trajectories
-		}
-	}
 	data.Name = family.Name
 	return data, err
 }

@@ -167,6 +167,9 @@ func (r LossScaleResult) Table() table.Table {
 
 // Summary says, density by density, where the equation adds to the gain and where a control does better without it.
 func (r LossScaleResult) Summary() string {
+	if len(r.Conditions[0].Arms) < len(LossScaleArms) || r.LossScale.Seeds < 2 {
+		return "There is no verdict, because one needs all four arms and two seeds."
+	}
 	var lines []string
 	for _, first := range r.Of(r.Conditions[0].Family) {
 		families := func(source string) string {

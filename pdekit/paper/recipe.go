@@ -3,7 +3,9 @@ package paper
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -68,7 +70,7 @@ func (r Recipe) Run(ctx context.Context) (RecipeResult, error) {
 		return RecipeResult{}, err
 	}
 	if len(r.Optimisers) == 0 {
-		return RecipeResult{}, fmt.Errorf("the recipe has no optimisers to choose from: start from paper.RecipeAt")
+		return RecipeResult{}, errors.New("the recipe has no optimisers to choose from: start from paper.RecipeAt")
 	}
 	var pilots, finals trials
 	untuned := r.Setup
@@ -101,8 +103,11 @@ func (r Recipe) Run(ctx context.Context) (RecipeResult, error) {
 }
 
 // Best returns the arm that had the least validation error in a family's pilot, with its test errors on the final seeds,
-// and the paper's physics arm's error over its own.
+// and the paper's physics arm's error over its own. For a family that was not run, those are empty and NaN.
 func (r RecipeResult) Best(family datasets.Family) (study.ArmResult, stats.Interval) {
+	if len(r.Of(family)) < 2 {
+		return study.ArmResult{}, study.Ratio(nil, nil)
+	}
 	pilot, final := r.Of(family)[0], r.Of(family)[1]
 	best := slices.MinFunc(pilot.Arms, func(a, b study.ArmResult) int {
 		return cmp.Compare(slices.Min(a.Runs[0].Validation), slices.Min(b.Runs[0].Validation))
@@ -160,7 +165,7 @@ func (r RecipeResult) Summary() string {
 		best, gain := r.Best(family)
 		half := stats.Interval{Low: gain.Low / 2, High: gain.High / 2}
 		lines = append(lines, fmt.Sprintf("%s: validation data chooses the %s arm, with %s. It divides the error of the paper's physics arm by %s, which %s.",
-			family, best.Name, best.Configs[0], formatRatio(gain), side(half, "more than halves it", "does not halve it", "is not told apart from halving it")))
+			family, best.Name, best.Configs[0], formatRatio(gain), side(half, "more than halves it", "does not halve it", either(math.IsNaN(half.Low), "has no interval", "is not told apart from halving it"))))
 	}
 	if full := RecipeAt(study.Paper); r.Recipe.Width != full.Width || r.Recipe.Epochs != full.Epochs {
 		lines = append(lines, "The width or the number of updates is not the paper's, whose best recipe may be another.")

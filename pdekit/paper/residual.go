@@ -64,7 +64,7 @@ func ResidualAt(s study.Scale) Residual {
 // String says what the scale is and how the settings differ from the paper's.
 func (r Residual) String() string {
 	full := ResidualAt(study.Paper)
-	return label(r.Scale, cut("families", len(r.Families), len(full.Families)), cut("width", r.Width, full.Width))
+	return label(r.Scale, cutFamilies(r.Families, full.Families), cutList("Δt", r.Intervals, full.Intervals), cut("width", r.Width, full.Width))
 }
 
 // ResidualResult holds the measures.

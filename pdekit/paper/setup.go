@@ -6,6 +6,7 @@
 package paper
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -101,9 +102,20 @@ func cut[T comparable](name string, ours, full T) string {
 }
 
 // cutList is cut for a list, in any order.
-func cutList[T int | float64](name string, ours, full []T) string {
+func cutList[T cmp.Ordered](name string, ours, full []T) string {
 	text := func(values []T) string { return fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(values)))) }
 	return cut(name, text(ours), text(full))
+}
+
+// cutFamilies counts the families, or names them if there are as many as at paper scale.
+func cutFamilies(ours, full []datasets.Family) string {
+	names := func(families []datasets.Family) (names []string) {
+		for _, family := range families {
+			names = append(names, family.Name)
+		}
+		return names
+	}
+	return cmp.Or(cut("families", len(ours), len(full)), cutList("families", names(ours), names(full)))
 }
 
 // label says what the scale is, and which of the settings differ from those of paper scale.
@@ -115,7 +127,7 @@ func label(s study.Scale, cuts ...string) string {
 }
 
 func (s Setup) label(full Setup, cuts ...string) string {
-	cuts = slices.Concat([]string{cut("families", len(s.Families), len(full.Families))}, cuts,
+	cuts = slices.Concat([]string{cutFamilies(s.Families, full.Families)}, cuts,
 		[]string{cut("seeds", s.Seeds, full.Seeds), cut("width", s.Width, full.Width), cut("epochs", s.Epochs, full.Epochs)})
 	if s.Untuned && !full.Untuned {
 		cuts = append(cuts, "one configuration an arm")

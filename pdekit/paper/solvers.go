@@ -50,7 +50,7 @@ func SolversAt(s study.Scale) Solvers {
 // String says what the scale is and how the settings differ from those of paper scale.
 func (s Solvers) String() string {
 	full := SolversAt(study.Paper)
-	return label(s.Scale, cut("families", len(s.Families), len(full.Families)), cut("points", s.Points, full.Points), cut("last time", s.Until, full.Until))
+	return label(s.Scale, cutFamilies(s.Families, full.Families), cutList("steps", s.Steps, full.Steps), cut("points", s.Points, full.Points), cut("last time", s.Until, full.Until))
 }
 
 // SolversResult holds the measures, and one trajectory of each family.

@@ -166,8 +166,8 @@ func (r ValidityResult) Summary() string {
 		lines = append(lines, fmt.Sprintf("%s, %s, %s: the solver-consistent residual %s Crank–Nicolson, and %s the control that has no equation.",
 			c.Family, c.labels(), where, against(study.PhysicsArm), against(study.RescaledArm)))
 	}
-	if len(r.Conditions[0].Arms) < len(ValidityArms) {
-		return "There is no verdict, because one needs all three arms."
+	if len(r.Conditions[0].Arms) < len(ValidityArms) || r.Validity.Seeds < 2 {
+		return "There is no verdict, because one needs all three arms and two seeds."
 	}
 	for _, sweep := range r.sweeps(LongStepSeries) {
 		say(sweep[len(sweep)-1], format("at Δt = %.4g", sweep[len(sweep)-1].Dt))
