@@ -10,12 +10,23 @@ const (
 	streamLabels
 )
 
+// stream draws from a generator whose state can be saved and restored.
+type stream struct {
+	*rand.Rand
+	*rand.PCG
+}
+
+func newStream(seed, kind uint64) stream {
+	source := rand.NewPCG(seed, kind)
+	return stream{rand.New(source), source}
+}
+
 // feed makes one member's random draws. They are made on the host, and so are the same on every backend.
 type feed struct {
 	Settings
 	data         *Data
 	maskRows     int
-	order, noise *rand.Rand
+	order, noise stream
 	// samples holds the first snapshot of each sample, and next is how many of them this pass has used.
 	samples []int32
 	next    int
@@ -23,7 +34,7 @@ type feed struct {
 
 func newFeed(j Job) *feed {
 	s, d := j.Settings, j.program.data
-	f := &feed{Settings: s, data: d, maskRows: j.program.maskRows(), order: rand.New(rand.NewPCG(s.Seed, streamOrder)), noise: rand.New(rand.NewPCG(s.Seed, streamNoise))}
+	f := &feed{Settings: s, data: d, maskRows: j.program.maskRows(), order: newStream(s.Seed, streamOrder), noise: newStream(s.Seed, streamNoise)}
 	for snapshot := range d.trajectories * d.times {
 		if snapshot%d.times+s.Steps < d.times {
 			f.samples = append(f.samples, int32(snapshot))
@@ -43,7 +54,7 @@ func (f *feed) sample() int32 {
 
 // mask fills [snapshot, x] with the weights of the observed points.
 func (f *feed) mask(weights []float32) {
-	rng, points := rand.New(rand.NewPCG(f.Seed, streamMask)), make([]int, f.data.grid.Points())
+	rng, points := newStream(f.Seed, streamMask), make([]int, f.data.grid.Points())
 	for i := range points {
 		points[i] = i
 	}
@@ -59,7 +70,7 @@ func (f *feed) mask(weights []float32) {
 
 // labelErrors fills [snapshot, x] with the errors of the targets.
 func (f *feed) labelErrors(errors []float32) {
-	rng := rand.New(rand.NewPCG(f.Seed, streamLabels))
+	rng := newStream(f.Seed, streamLabels)
 	for i := range errors {
 		errors[i] = float32(f.LabelNoise * rng.NormFloat64())
 	}

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/gomlx/gomlx/core/tensors"
+
+	"github.com/pdekit/lab/pdekit/store"
 )
 
 // Window is the number of updates that each entry of [Outcome.Losses] averages, and that an accelerator takes in one call.
@@ -24,50 +27,72 @@ type Outcome struct {
 	Diverged bool
 }
 
+// StoreKind lists it among the runs.
+func (Outcome) StoreKind() store.Kind { return store.Run }
+
 // Train runs jobs that have the same [Job.Stack] as one computation, and returns what each would give alone.
 // It calls advanced, if that is not nil, whenever every job has taken some more updates.
 func Train(ctx context.Context, jobs []Job, advanced func(updates int)) ([]Outcome, error) {
+	return Training{Advanced: func(member, updates int) {
+		if member == 0 && advanced != nil {
+			advanced(updates)
+		}
+	}}.Run(ctx, jobs)
+}
+
+// Training is [Train] with checkpoints. Any field may be left zero.
+type Training struct {
+	// From holds the checkpoint that each job goes on from.
+	From []Checkpoint
+	// Keep is given each job's checkpoint whenever Every has passed, and when the context ends. Its error ends the training.
+	Keep  func([]Checkpoint) error
+	Every time.Duration
+	// Advanced is told of the updates that each job takes, a [Window] at a time.
+	Advanced func(member, updates int)
+}
+
+// Run trains the jobs as one stack.
+func (r Training) Run(ctx context.Context, jobs []Job) ([]Outcome, error) {
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	first := jobs[0]
-	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Stack() != first.Stack() }) || len(jobs) > 1 && first.program.layout.Alone {
-		return nil, errors.New("these runs differ in model, loss, data or length, or have no member axis, so they cannot train as one stack")
-	}
+	kept := time.Now()
 	t, err := newTrainer(jobs)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start training: %w", err)
 	}
 	defer t.release()
-	outcomes := make([]Outcome, len(jobs))
-	for done := 0; done < first.Settings.Updates && slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Diverged }); {
-		count := min(Window, first.Settings.Updates-done)
-		sums, err := t.advance(ctx, done, count)
-		if err != nil {
-			return nil, err
-		}
-		for m, sum := range sums {
-			outcomes[m].Losses = append(outcomes[m].Losses, sum/float64(count))
-			outcomes[m].Diverged = outcomes[m].Diverged || !finite(sum)
-		}
-		if done += count; advanced != nil {
-			advanced(count)
-		}
-		if total := first.Settings.Updates; done*gradientSamples/total > (done-count)*gradientSamples/total {
-			if err := t.recordGradients(outcomes, done); err != nil {
+	if err := t.startFrom(r.From); err != nil {
+		return nil, fmt.Errorf("cannot resume training: %w", err)
+	}
+	for start := t.done; t.unfinished(); {
+		stopped := context.Cause(ctx)
+		if r.Keep != nil && t.done > start && (stopped != nil || time.Since(kept) >= r.Every) {
+			kept = time.Now()
+			checkpoints, err := t.checkpoints()
+			if err == nil {
+				err = r.Keep(checkpoints)
+			}
+			if err != nil {
 				return nil, err
 			}
+		}
+		if stopped != nil {
+			return nil, stopped
+		}
+		if err := t.proceed(r.Advanced); err != nil {
+			return nil, err
 		}
 	}
 	weights, err := tensors.CopyFlatData[float32](t.state[0])
 	if err != nil {
 		return nil, err
 	}
-	for m, vector := range slices.Collect(slices.Chunk(weights, first.program.layout.Size)) {
-		outcomes[m].Weights = vector
-		outcomes[m].Diverged = outcomes[m].Diverged || slices.ContainsFunc(vector, func(w float32) bool { return !finite(float64(w)) })
+	for m, vector := range slices.Collect(slices.Chunk(weights, t.layout.Size)) {
+		t.outcomes[m].Weights = vector
+		t.outcomes[m].Diverged = t.outcomes[m].Diverged || slices.ContainsFunc(vector, func(w float32) bool { return !finite(float64(w)) })
 	}
-	return outcomes, nil
+	return t.outcomes, nil
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
@@ -75,6 +100,7 @@ func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 // trainer holds a stack's state and tables on the backend.
 type trainer struct {
 	*program
+	jobs  []Job
 	graph *runner
 	feeds []*feed
 	draws draws
@@ -83,11 +109,23 @@ type trainer struct {
 	state, tables []*tensors.Tensor
 	// drawn holds the first of the tables, which are this stack's own.
 	drawn []*tensors.Tensor
+	// done of the total updates are taken.
+	done, total int
+	// Each member has its starting point, its history, and the sum of its losses in this window.
+	from     []Checkpoint
+	outcomes []Outcome
+	sums     []float64
 }
 
 func newTrainer(jobs []Job) (*trainer, error) {
 	p, members := jobs[0].program, len(jobs)
-	t := &trainer{program: p, chunk: 1}
+	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Stack() != jobs[0].Stack() }) || members > 1 && p.layout.Alone {
+		return nil, errors.New("these runs differ in model, loss, data or length, or have no member axis, so they cannot train as one stack")
+	}
+	t := &trainer{
+		program: p, jobs: jobs, chunk: 1, total: jobs[0].Settings.Updates,
+		from: make([]Checkpoint, members), outcomes: make([]Outcome, members), sums: make([]float64, members),
+	}
 	if jobs[0].Stacks() {
 		t.chunk = Window
 	}
@@ -129,39 +167,70 @@ func (t *trainer) drawTable(fill func(*feed, []float32)) {
 	t.drawn = append(t.drawn, input(t.graph, len(t.state)+len(t.drawn), values))
 }
 
-// advance takes count updates after the first done, and returns the sum of each member's losses.
-func (t *trainer) advance(ctx context.Context, done, count int) ([]float64, error) {
-	sums := make([]float64, len(t.feeds))
-	for start := 0; start < count; start += t.chunk {
-		if err := context.Cause(ctx); err != nil {
-			return nil, err
-		}
-		taken := min(t.chunk, count-start)
-		for slot := range taken {
-			t.draws.fill(t.feeds, slot, done+start+slot)
-		}
-		at := len(t.state) + len(t.tables)
-		passing := []*tensors.Tensor{input(t.graph, at, t.draws.rows), input(t.graph, at+1, t.draws.knobs)}
-		if t.noisy {
-			passing = append(passing, input(t.graph, at+2, t.draws.noise))
-		}
-		if t.chunk > 1 {
-			passing = append(passing, tensors.FromScalar(int32(taken)))
-		}
-		out, err := t.graph.run(t.state, t.tables, passing)
-		if err != nil {
-			return nil, fmt.Errorf("training failed: %w", err)
-		}
-		t.state = out[:3]
-		losses, err := fetch(out[3])
-		if err != nil {
-			return nil, err
-		}
-		for m, loss := range losses {
-			sums[m] += float64(loss)
+// unfinished says whether some member has updates left to take.
+func (t *trainer) unfinished() bool {
+	for m, o := range t.outcomes {
+		if t.done < t.total && (!o.Diverged || t.waiting(m)) {
+			return true
 		}
 	}
-	return sums, nil
+	return false
+}
+
+// proceed makes one call, which goes no further than the end of the window or a waiting member's checkpoint.
+func (t *trainer) proceed(advanced func(member, updates int)) error {
+	start := t.done / Window * Window
+	end := min(start+Window, t.total)
+	count := min(t.chunk, end-t.done)
+	for m, c := range t.from {
+		if t.waiting(m) {
+			count = min(count, c.Update-t.done)
+		}
+	}
+	if err := t.advance(count); err != nil {
+		return err
+	}
+	if t.done < end {
+		return t.admit()
+	}
+	for m, sum := range t.sums {
+		o := &t.outcomes[m]
+		o.Losses, o.Diverged, t.sums[m] = append(o.Losses, sum/float64(end-start)), o.Diverged || !finite(sum), 0
+		if taken := end - max(start, t.from[m].Update); taken > 0 && advanced != nil {
+			advanced(m, taken)
+		}
+	}
+	if end*gradientSamples/t.total > start*gradientSamples/t.total {
+		if err := t.recordGradients(t.outcomes, end); err != nil {
+			return err
+		}
+	}
+	return t.admit()
+}
+
+// advance takes at most a chunk of updates, and adds their losses to the sums.
+func (t *trainer) advance(count int) error {
+	for slot := range count {
+		t.draws.fill(t.feeds, slot, t.done+slot)
+	}
+	at := len(t.state) + len(t.tables)
+	passing := []*tensors.Tensor{input(t.graph, at, t.draws.rows), input(t.graph, at+1, t.draws.knobs)}
+	if t.noisy {
+		passing = append(passing, input(t.graph, at+2, t.draws.noise))
+	}
+	if t.chunk > 1 {
+		passing = append(passing, tensors.FromScalar(int32(count)))
+	}
+	out, err := t.graph.run(t.state, t.tables, passing)
+	if err != nil {
+		return fmt.Errorf("training failed: %w", err)
+	}
+	t.state, t.done = out[:3], t.done+count
+	losses, err := fetch(out[3])
+	for m, loss := range losses {
+		t.sums[m] += float64(loss)
+	}
+	return err
 }
 
 // release frees the state and the drawn tables. A CPU compiles in milliseconds, so there it lets the graph's working memory go too.

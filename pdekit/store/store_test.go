@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,8 +14,10 @@ import (
 	"github.com/pdekit/lab/pdekit/field"
 )
 
+func in(dir string) Store { return Store{dir, &notes{ctx: context.Background()}} }
+
 func TestADamagedEntryIsNeverUsed(t *testing.T) {
-	s, key := Store{t.TempDir()}, KeyOf("test")
+	s, key := in(t.TempDir()), KeyOf("test")
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(rapid.Float32(), 1, 20).Draw(t, "values")
 		if err := Put(s, key, values); err != nil {
@@ -46,7 +49,7 @@ func TestAStoreThatCannotBeWrittenSaysWhatToDo(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, err := range []error{Store{file}.Writable(), Put(Store{file}, KeyOf("test"), 1)} {
+	for _, err := range []error{in(file).Writable(), Put(in(file), KeyOf("test"), 1)} {
 		if err == nil || !strings.Contains(err.Error(), "set PDEKIT_STORE") {
 			t.Errorf("got %v", err)
 		}
@@ -77,7 +80,7 @@ func ExampleMemo() {
 	dir, _ := os.MkdirTemp("", "store")
 	defer func() { _ = os.RemoveAll(dir) }()
 	for range 2 {
-		value, _ := Memo(Store{dir}, KeyOf("square of 12"), func() (int, error) {
+		value, _ := Memo(in(dir), KeyOf("square of 12"), func() (int, error) {
 			fmt.Println("computing")
 			return 12 * 12, nil
 		})

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"sync"
@@ -15,7 +16,7 @@ import (
 )
 
 // Answer answers several questions from one sweep, which keeps every core busy until the last run.
-// Each result carries the count of the whole sweep.
+// Each result carries the count of the whole sweep. A run that fails is reported in its result, unless all do.
 func Answer(ctx context.Context, questions ...Question) ([]Result, error) {
 	b, s, err := open(ctx)
 	if err != nil {
@@ -32,14 +33,15 @@ func Answer(ctx context.Context, questions ...Question) ([]Result, error) {
 		}
 	}
 	count, err := sweep.Train(ctx, s, jobs)
-	if err != nil {
+	failures, _ := errors.AsType[sweep.Failures](err)
+	if err != nil && (failures == nil || !slices.ContainsFunc(jobs, func(j fit.Job) bool { return failures[j.Key] == nil })) {
 		return nil, err
 	}
 	task := progress.Start(ctx, "Scoring", int64(len(jobs)))
 	defer task.Finish()
 	results := make([]Result, len(plans))
 	for i, p := range plans {
-		if results[i], err = p.judge(ctx, s, task); err != nil {
+		if results[i], err = p.judge(ctx, s, failures, task); err != nil {
 			return nil, err
 		}
 		results[i].Count = count
@@ -59,12 +61,12 @@ func open(ctx context.Context) (backend.Backend, store.Store, error) {
 			progress.Note(ctx, "This build has no SIMD, so it trains many times more slowly. Build with GOEXPERIMENT=simd.")
 		})
 	}
-	s, err := store.Default()
+	s, err := store.Open(ctx)
 	return b, s, err
 }
 
-// judge selects and tests the runs of a plan, all of which are in the store.
-func (p *plan) judge(ctx context.Context, s store.Store, task *progress.Task) (Result, error) {
+// judge selects and tests the runs of a plan, each of which is in the store or among the failures.
+func (p *plan) judge(ctx context.Context, s store.Store, failures sweep.Failures, task *progress.Task) (Result, error) {
 	validation, test := validator{newScorer(s, p.Data.Validation, p.units)}, newScorer(s, p.Data.Test, p.units)
 	first := p.contests[0][0].jobs[0]
 	r := Result{Data: p.Data.Name, Protocol: p.Protocol, Audit: p.findings, Forecast: p.Data.Forecast, Notes: slices.Concat(p.Data.Notes, first.Notes())}
@@ -77,17 +79,23 @@ func (p *plan) judge(ctx context.Context, s store.Store, task *progress.Task) (R
 	}
 	err := sweep.Each(ctx, len(p.Arms)*p.Seeds, func(ctx context.Context, i int) error {
 		c, run := p.contests[i/p.Seeds][i%p.Seeds], &r.Arms[i/p.Seeds].Runs[i%p.Seeds]
-		best, errs, err := validation.choose(ctx, c)
+		best, errs, err := validation.choose(ctx, c, failures)
 		if err != nil {
 			return err
 		}
 		*run = Run{Seed: c.jobs[best].Settings.Seed, Config: c.configs[best], Validation: errs, job: c.jobs[best], store: s}
-		for _, e := range errs {
-			if math.IsInf(e, 1) {
+		for k, e := range errs {
+			if failure := failures[c.jobs[k].Key]; failure != nil {
+				run.Failures = append(run.Failures, Failure{c.configs[k], failure})
+			} else if math.IsInf(e, 1) {
 				run.Diverged++
 			}
 		}
-		run.Score, err = test.measure(ctx, run.job)
+		if run.Failures == nil {
+			run.Score, err = test.measure(ctx, run.job)
+		} else {
+			run.Score = test.unknown()
+		}
 		task.Add(int64(len(c.jobs)))
 		return err
 	})

@@ -54,11 +54,15 @@ func (r Result) Table() table.Table {
 	for _, arm := range r.Arms {
 		var chosen []string
 		for _, c := range arm.Configs {
-			if n := len(slices.DeleteFunc(slices.Clone(arm.Runs), func(run Run) bool { return run.Config != c || math.IsInf(run.OneStep, 1) })); n > 0 {
+			if n := len(slices.DeleteFunc(slices.Clone(arm.Runs), func(run Run) bool { return run.Config != c || math.IsInf(run.OneStep, 1) || run.Failures != nil })); n > 0 {
 				chosen = append(chosen, fmt.Sprintf("%s (×%d)", c, n))
 			}
 		}
-		t.Rows = append(t.Rows, []string{arm.Name, FormatError(arm.OneStep()), FormatError(arm.Rollout()), cost(arm.Cost()), fmt.Sprint(len(arm.Configs)), strings.Join(chosen, ", ")})
+		scores := []string{arm.Name, FormatError(arm.OneStep()), FormatError(arm.Rollout()), cost(arm.Cost())}
+		if arm.Failures() != nil {
+			scores = []string{arm.Name, string(Failed), string(Failed), ""}
+		}
+		t.Rows = append(t.Rows, append(scores, fmt.Sprint(len(arm.Configs)), strings.Join(chosen, ", ")))
 	}
 	for _, ref := range r.References {
 		t.Rows = append(t.Rows, []string{ref.Name, FormatError(ref.OneStep), FormatError(ref.Rollout), cost(ref.Cost), "", ""})

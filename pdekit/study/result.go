@@ -46,6 +46,7 @@ type ArmResult struct {
 }
 
 // Run is the run that validation data chose. Its errors are +Inf if every configuration diverged.
+// They are NaN if any failed, since a choice among the rest would not be fair to the arm.
 type Run struct {
 	Seed   uint64
 	Config Config
@@ -54,12 +55,25 @@ type Run struct {
 	Validation []float64
 	// Diverged counts the configurations that diverged with this seed.
 	Diverged int
+	// Failures are the configurations whose training panicked or met an error with this seed.
+	Failures []Failure
 	job      fit.Job
 	store    store.Store
 }
 
+// Failure is why one configuration has no result. The store keeps none, so it is tried again the next time.
+type Failure struct {
+	Config Config
+	Err    error
+}
+
 // Model loads the run's trained model.
-func (r Run) Model() (fit.Trained, error) { return sweep.Load(r.store, r.job) }
+func (r Run) Model() (fit.Trained, error) {
+	if r.Failures != nil {
+		return fit.Trained{}, fmt.Errorf("seed %d has no model, because a run failed: %w", r.Seed, r.Failures[0].Err)
+	}
+	return sweep.Load(r.store, r.job)
+}
 
 // Winner is the run with the least validation error, of any arm and seed.
 type Winner struct {
@@ -77,14 +91,14 @@ func (r Result) Winner() (Winner, error) {
 	for _, arm := range r.Arms {
 		for _, run := range arm.Runs {
 			for _, e := range run.Validation {
-				if e < least {
+				if e < least && run.Failures == nil {
 					best, least = Winner{arm.Name, run}, e
 				}
 			}
 		}
 	}
 	if math.IsInf(least, 1) {
-		return best, errors.New("there is no winner, because every run diverged")
+		return best, errors.New("there is no winner, because every run diverged or failed")
 	}
 	return best, nil
 }
@@ -142,6 +156,14 @@ func (a ArmResult) Diverged() int {
 		n += run.Diverged
 	}
 	return n
+}
+
+// Failures returns those of every seed.
+func (a ArmResult) Failures() (all []Failure) {
+	for _, run := range a.Runs {
+		all = append(all, run.Failures...)
+	}
+	return all
 }
 
 // Subjects returns the names of the arms that get a verdict: the physics arm, if there is one, and then each [Prior].

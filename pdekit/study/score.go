@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -31,13 +32,24 @@ func newScorer(s store.Store, split field.Trajectories, units objective.Units) s
 
 // score returns what compute makes of a run. One that diverged has infinite errors.
 func (s scorer) score(job fit.Job, kind string, compute func(diagnose.Stepper) (diagnose.Score, error)) (diagnose.Score, error) {
-	return store.Memo(s.store, store.KeyOf(fmt.Sprint(kind, " score ", scoreVersion), job.ModelKey(), s.key), func() (diagnose.Score, error) {
+	score, err := store.Memo(s.store, store.KeyOf(fmt.Sprint(kind, " score ", scoreVersion), job.ModelKey(), s.key), func() (storedScore, error) {
 		trained, err := sweep.Load(s.store, job)
 		if err != nil || trained.Diverged {
-			return diagnose.Score{OneStep: math.Inf(1), Rollout: math.Inf(1)}, err
+			return storedScore{OneStep: math.Inf(1), Rollout: math.Inf(1)}, err
 		}
-		return compute(trained.Step)
+		score, err := compute(trained.Step)
+		return storedScore(score), err
 	})
+	return diagnose.Score(score), err
+}
+
+type storedScore diagnose.Score
+
+func (storedScore) StoreKind() store.Kind { return store.Score }
+
+// unknown is the score of a seed that has a failed run. NaN spreads to every mean that it enters.
+func (s scorer) unknown() diagnose.Score {
+	return diagnose.Score{OneStep: math.NaN(), Rollout: math.NaN(), ByStep: slices.Repeat([]float64{math.NaN()}, len(s.split.Times)-1)}
 }
 
 func (s scorer) measure(ctx context.Context, job fit.Job) (diagnose.Score, error) {
@@ -50,9 +62,14 @@ func (s scorer) measure(ctx context.Context, job fit.Job) (diagnose.Score, error
 type validator struct{ scorer }
 
 // choose returns the run of a contest with the least one-step error, the first of equals, and the error of each.
-func (v validator) choose(ctx context.Context, c contest) (best int, errs []float64, err error) {
+// A run that failed has the error NaN, and is returned ahead of any other, since it might have been the best.
+func (v validator) choose(ctx context.Context, c contest, failures sweep.Failures) (best int, errs []float64, err error) {
 	errs = make([]float64, len(c.jobs))
 	for i, job := range c.jobs {
+		if failures[job.Key] != nil {
+			errs[i] = math.NaN()
+			continue
+		}
 		score, err := v.score(job, "one-step", func(step diagnose.Stepper) (diagnose.Score, error) {
 			e, err := diagnose.OneStep(ctx, step, v.split, v.level)
 			return diagnose.Score{OneStep: e}, err
@@ -62,5 +79,6 @@ func (v validator) choose(ctx context.Context, c contest) (best int, errs []floa
 		}
 		errs[i] = score.OneStep
 	}
-	return slices.Index(errs, slices.Min(errs)), errs, nil
+	least := slices.Min(errs)
+	return slices.IndexFunc(errs, func(e float64) bool { return cmp.Compare(e, least) == 0 }), errs, nil
 }

@@ -25,6 +25,8 @@ const (
 	Inconclusive Verdict = "inconclusive"
 	// Diverged: one of the three has no finite run for some seed.
 	Diverged Verdict = "diverged"
+	// Failed: a run of one of the three panicked or met an error.
+	Failed Verdict = "failed"
 	// Incomplete: one of the three is missing.
 	Incomplete Verdict = "incomplete"
 )
@@ -42,6 +44,7 @@ func (r Result) meaning(subject string) string {
 		Hurts:                 start + " hurts: training without " + source + " does better.",
 		Inconclusive:          "The comparison is inconclusive: the intervals do not show that " + it + " helps or hurts. More seeds narrow them.",
 		Diverged:              "There is no verdict on " + it + ", because every configuration of an arm diverged for some seed. Check that " + source + " is defined for all values of u, and that the learning rate is not too high.",
+		Failed:                "There is no verdict on " + it + ", because some runs failed. The others are kept, so the next attempt trains only those.",
 		Incomplete:            "There is no verdict, because one needs the " + subject + ", generic and rescaled arms.",
 	}[r.VerdictOn(subject)]
 }
@@ -56,6 +59,8 @@ func (r Result) VerdictOn(subject string) Verdict {
 	switch {
 	case slices.ContainsFunc(arms, func(arm string) bool { return r.Arm(arm).Runs == nil }):
 		return Incomplete
+	case slices.ContainsFunc(arms, func(arm string) bool { return r.Arm(arm).Failures() != nil }):
+		return Failed
 	case slices.ContainsFunc(arms, func(arm string) bool { return math.IsInf(r.Arm(arm).OneStep(), 1) }):
 		return Diverged
 	case generic.Low > 1 && rescaled.Low > 1:
@@ -98,6 +103,9 @@ func (r Result) Summary() string {
 	for _, arm := range r.Arms {
 		if best = min(best, arm.OneStep()); arm.Diverged() > 0 {
 			say("In the %s arm, %d of %d runs diverged.", arm.Name, arm.Diverged(), len(arm.Runs)*len(arm.Configs))
+		}
+		if failures := arm.Failures(); failures != nil {
+			say("In the %s arm, %d of %d runs failed, so it has no mean. The first (%s): %v", arm.Name, len(failures), len(arm.Runs)*len(arm.Configs), failures[0].Config, failures[0].Err)
 		}
 	}
 	for _, ref := range r.References {

@@ -4,89 +4,170 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/progress"
 	"github.com/pdekit/lab/pdekit/store"
 )
 
-// trainHere trains distinct jobs on this machine, and puts each in the store.
+// trainHere trains distinct jobs on this machine, each from its checkpoint if it has one, and puts each in the store.
+// If some fail, it trains the rest and then returns [Failures].
 func trainHere(ctx context.Context, s store.Store, jobs []fit.Job) (Count, error) {
-	count := Count{Trained: len(jobs)}
 	if len(jobs) == 0 {
-		return count, nil
-	}
-	var alone []fit.Job
-	var stacks [][]fit.Job
-	var total int64
-	stackOf := map[store.Key]int{}
-	for _, job := range jobs {
-		total += int64(job.Settings.Updates)
-		if !job.Stacks() {
-			alone = append(alone, job)
-		} else if i, ok := stackOf[job.Stack()]; ok {
-			stacks[i] = append(stacks[i], job)
-		} else {
-			stackOf[job.Stack()], stacks = len(stacks), append(stacks, []fit.Job{job})
-		}
+		return Count{}, nil
 	}
 	if err := s.Writable(); err != nil {
-		return count, err
+		return Count{}, err
 	}
-	w := worker{store: s, task: progress.Start(ctx, fmt.Sprintf("Training (runs: %d)", count.Trained), total)}
+	todo, err := newBacklog(s, jobs)
+	if err != nil {
+		return Count{}, err
+	}
+	if forecast := todo.forecast(ctx); forecast.Time >= long {
+		progress.Note(ctx, forecast.String())
+	}
+	w := worker{store: s, todo: todo, failures: Failures{}, task: progress.Start(ctx, fmt.Sprintf("Training (runs: %d)", len(jobs)), todo.updates(jobs))}
 	defer w.task.Finish()
-	err := Each(ctx, len(alone), func(ctx context.Context, i int) error { return w.train(ctx, alone[i:i+1]) })
-	for i := 0; i < len(stacks) && err == nil; i++ {
-		err = w.trainInGroups(ctx, stacks[i])
+	err = Each(ctx, len(todo.alone), func(ctx context.Context, i int) error { return w.trainInGroups(ctx, todo.alone[i:i+1]) })
+	for i := 0; i < len(todo.stacks) && err == nil; i++ {
+		err = w.trainInGroups(ctx, todo.stacks[i])
 	}
-	if count.Updates = w.updates.Load(); ctx.Err() != nil {
-		progress.Note(ctx, "The runs that had finished are kept, and will not train again.")
+	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+		progress.Note(ctx, "The runs that had finished are kept, and those that had begun will go on from where they stopped.")
 	}
-	return count, err
+	if err == nil && len(w.failures) > 0 {
+		err = w.failures
+	}
+	return w.count, err
 }
 
 type worker struct {
-	store   store.Store
-	task    *progress.Task
-	updates atomic.Int64
+	store store.Store
+	todo  backlog
+	task  *progress.Task
+
+	mu       sync.Mutex
+	count    Count
+	failures Failures
 }
 
-func (w *worker) train(ctx context.Context, jobs []fit.Job) error {
-	outcomes, err := fit.Train(ctx, jobs, func(updates int) {
-		w.updates.Add(int64(updates * len(jobs)))
-		w.task.Add(int64(updates * len(jobs)))
-	})
-	for i, outcome := range outcomes {
-		err = errors.Join(err, store.Put(w.store, jobs[i].Key, outcome))
-	}
-	return err
+func (w *worker) add(c Count) {
+	w.task.Add(c.Updates)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.count.Trained, w.count.Reused, w.count.Updates = w.count.Trained+c.Trained, w.count.Reused+c.Reused, w.count.Updates+c.Updates
 }
 
-// largestStack is enough members to fill a GPU, and few enough that an interrupt loses little.
+// largestStack is enough members to fill a GPU.
 const largestStack = 256
 
+// groupSize is that of the first of the fewest even groups into which n jobs go.
+func groupSize(n, most int) int {
+	groups := (n + most - 1) / most
+	return (n + groups - 1) / groups
+}
+
 // trainInGroups trains jobs in the largest even groups that fit. PJRT does not say how much memory is free,
-// so a group that runs out of it is halved.
+// so a group that runs out of it is halved. One that fails otherwise is noted and passed over.
 func (w *worker) trainInGroups(ctx context.Context, jobs []fit.Job) error {
 	for most := largestStack; len(jobs) > 0; {
-		groups := (len(jobs) + most - 1) / most
-		size := (len(jobs) + groups - 1) / groups
-		switch err := w.train(ctx, jobs[:size]); {
-		case err == nil:
-			jobs = jobs[size:]
-		case size > 1 && outOfMemory(err):
-			most = (size + 1) / 2
-		default:
+		size := groupSize(len(jobs), most)
+		failure, err := w.train(ctx, jobs[:size])
+		if err != nil {
 			return err
 		}
+		if size > 1 && outOfMemory(failure) {
+			most = (size + 1) / 2
+			continue
+		}
+		if failure != nil {
+			w.fail(ctx, jobs[:size], failure)
+		}
+		jobs = jobs[size:]
 	}
 	return nil
 }
 
 // outOfMemory recognises XLA's status for it, which go-xla passes on only as text.
 func outOfMemory(err error) bool {
-	text := strings.ToLower(err.Error())
+	text := strings.ToLower(fmt.Sprint(err))
 	return strings.Contains(text, "out of memory") || strings.Contains(text, "resource_exhausted") || strings.Contains(text, "(code=8)")
+}
+
+// train takes one stack from its checkpoints to the store. A failure is the stack's own, and an error ends the sweep.
+func (w *worker) train(ctx context.Context, jobs []fit.Job) (failure, err error) {
+	files := stackFiles{w.store, jobs}
+	var left int64
+	for m := range files.members() {
+		left += w.todo.updates(jobs[m : m+1])
+	}
+	// settle counts each member, and the updates that were not needed after all.
+	settle := func(each Count) {
+		for range files.members() {
+			w.add(each)
+		}
+		w.task.Add(left)
+	}
+	if done, err := files.finished(); err != nil {
+		return nil, err
+	} else if done {
+		settle(Count{Reused: 1})
+		return nil, nil
+	}
+	from, err := files.begin()
+	if err != nil {
+		return nil, err
+	}
+	// Checkpoints are written while the training goes on, one set at a time.
+	var writer errgroup.Group
+	training := fit.Training{
+		From: from, Every: checkpointEvery,
+		Keep: func(checkpoints []fit.Checkpoint) error {
+			if err := writer.Wait(); err != nil {
+				return err
+			}
+			writer.Go(func() error { return files.keep(checkpoints) })
+			return nil
+		},
+		Advanced: func(member, updates int) {
+			if !files.filler(member) {
+				left -= int64(updates)
+				w.add(Count{Updates: int64(updates)})
+			}
+		},
+	}
+	var outcomes []fit.Outcome
+	panicked := backend.Catch(func() { outcomes, failure = training.Run(ctx, jobs) })
+	if err := writer.Wait(); err != nil {
+		return nil, err
+	}
+	if failure = errors.Join(panicked, failure); failure != nil {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		return failure, files.disband()
+	}
+	if err := files.finish(outcomes); err != nil {
+		return nil, err
+	}
+	settle(Count{Trained: 1})
+	return nil, nil
+}
+
+// fail records a failure, and tells of its cause if that is new.
+func (w *worker) fail(ctx context.Context, jobs []fit.Job, failure error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !slices.Contains(w.failures.Causes(), failure.Error()) {
+		progress.Note(ctx, fmt.Sprintf("A run with seed %d failed, and the others go on: %v", jobs[0].Settings.Seed, failure))
+	}
+	for _, job := range jobs {
+		w.failures[job.Key] = failure
+	}
 }

@@ -1,0 +1,5 @@
+package price
+
+import "github.com/pdekit/lab/pdekit/store"
+
+func (outcome) StoreKind() store.Kind { return store.Fit }
