@@ -1,4 +1,4 @@
-// Package table lays out rows of text for a terminal, a notebook or a spreadsheet.
+// Package table lays out rows of text for a terminal, a notebook, a spreadsheet or a paper.
 package table
 
 import (
@@ -91,8 +91,10 @@ func cell(row []string, i int) string {
 	if i >= len(row) {
 		return ""
 	}
-	return strings.Join(strings.Fields(row[i]), " ")
+	return oneLine(row[i])
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func textRow(columns []column, row []string) string {
 	cells := make([]string, len(columns))
