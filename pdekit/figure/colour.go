@@ -28,6 +28,10 @@ var (
 	indigo    = look{rgb(0x332288), circle}
 	green     = look{rgb(0x117733), square}
 	pink      = look{rgb(0xcc79a7), triangle}
+	wine      = look{rgb(0x882255), diamond}
+	purple    = look{rgb(0xaa4499), invertedTriangle}
+	olive     = look{rgb(0x999933), square}
+	rose      = look{rgb(0xcc6677), circle}
 	black     = look{rgb(0x222222), diamond}
 	grey      = look{rgb(0x707070), invertedTriangle}
 
@@ -35,6 +39,7 @@ var (
 
 	fixedLooks = map[string]look{
 		"physics": blue, "generic": vermilion, "rescaled": teal, "truth": black,
+		"solverconsistent": wine, "tinyepsilon": purple, "onestep": olive, "kstep": rose,
 		"heat": orange, "advdiff": sky, "advectiondiffusion": sky, "burgers": indigo, "kdv": green, "allencahn": pink,
 		"free": vermilion, "constrained": blue, "ablated": teal, "screened": sky,
 		"mc": vermilion, "mononaive": blue, "geoonly": teal, "monosc": sky, "wxonly": orange, "majority": black,

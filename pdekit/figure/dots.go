@@ -95,6 +95,8 @@ func (dots dotChart) height(vg.Length) vg.Length {
 	return 80 + dotRowHeight*vg.Length(max(2, len(dots)))
 }
 
+func (dotChart) axis(values extent) (e extent, level bool) { return values.padded(0.08), true }
+
 func (dots dotChart) build(on *plot.Plot, p panel, size vg.Point, colours palette) []legendEntry {
 	rows := make(plot.ConstantTicks, len(dots))
 	var labels vg.Length
@@ -102,7 +104,7 @@ func (dots dotChart) build(on *plot.Plot, p panel, size vg.Point, colours palett
 		rows[i] = plot.Tick{Value: 1 - (float64(i)+0.5)/float64(len(dots)), Label: wrap(d.Name, on.Y.Tick.Label, 0.4*size.X, 2)}
 		labels = max(labels, on.Y.Tick.Label.Width(rows[i].Label))
 	}
-	x := p.values.padded(0.08)
+	x, _ := dots.axis(p.values)
 	ticks := x.xTicks(size.X - max(labels+gap, yAxisWidth))
 	on.X.Tick.Marker, on.Y.Tick.Marker = ticks, rows
 	on.Add(painter(func(c draw.Canvas) {

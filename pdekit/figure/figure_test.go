@@ -187,7 +187,8 @@ func TestFamiliesAndArmsKeepDistinctColours(t *testing.T) {
 		style := parse(t, figure.Lines(figure.Axes{}, append(before, s)...)).styled("dasharray")[0].style
 		return regexp.MustCompile(`#\w+`).FindString(style)
 	}
-	titles := map[string]string{"physics": "Physics", "generic": "Generic", "rescaled": "Rescaled", "truth": "Truth"}
+	titles := map[string]string{"physics": "Physics", "generic": "Generic", "rescaled": "Rescaled", "truth": "Truth",
+		"solver-consistent": "Solver-consistent", "tiny-epsilon": "Tiny epsilon", "one-step": "One step", "k-step": "K-step"}
 	for _, family := range datasets.Families {
 		titles[family.Name] = family.Title
 	}

@@ -20,7 +20,7 @@ type Series struct {
 	// Name is its entry in the legend. A series with no name has none, and one with no points has only that.
 	Name string
 	// ColourOf is the name whose colour it takes, by default its own. The families (heat, advdiff, burgers, kdv and
-	// allencahn, or their titles), the arms (physics, generic and rescaled) and truth have one colour in every figure.
+	// allencahn, or their titles), the arms (physics, generic, rescaled and the papers' others) and truth have one colour in every figure.
 	ColourOf string
 	X, Y     []float64
 	// Low and High, if given, hold an interval in y for each point.
@@ -101,8 +101,13 @@ func (l lineChart) colourKeys() (keys []string) {
 
 func (lineChart) height(usual vg.Length) vg.Length { return usual }
 
+func (l lineChart) xAxis() extent { return l.x.padded(0.04) }
+
+func (lineChart) axis(values extent) (e extent, level bool) { return values.padded(0.06), false }
+
 func (l lineChart) build(on *plot.Plot, p panel, size vg.Point, colours palette) (entries []legendEntry) {
-	x, y := l.x.padded(0.04), p.values.padded(0.06)
+	x := l.xAxis()
+	y, _ := l.axis(p.values)
 	xTicks, yTicks := x.xTicks(size.X-yAxisWidth), y.yTicks(size.Y)
 	on.X.Tick.Marker, on.Y.Tick.Marker = xTicks, yTicks
 	curves := make([]curve, len(l.series))

@@ -15,9 +15,6 @@ type valued interface {
 	axis(values extent) (e extent, level bool)
 }
 
-func (dotChart) axis(values extent) (e extent, level bool)  { return values.padded(0.08), true }
-func (lineChart) axis(values extent) (e extent, level bool) { return values.padded(0.06), false }
-
 // Marked returns the figure with a dotted line at a value in each chart of lines, dots or bars.
 func (f Figure) Marked(value float64) Figure { return f.marked(value, 0) }
 

@@ -37,7 +37,7 @@ type stepChart struct {
 func (s stepChart) build(on *plot.Plot, p panel, size vg.Point, colours palette) []legendEntry {
 	entries := s.lineChart.build(on, p, size, colours)
 	clear(on.X.Tick.Marker.(plot.ConstantTicks)) // The chart draws a guide at each of these that has a label.
-	x, ticks := s.x.padded(0.04), make(plot.ConstantTicks, len(s.steps))
+	x, ticks := s.xAxis(), make(plot.ConstantTicks, len(s.steps))
 	for i, step := range s.steps {
 		ticks[i] = plot.Tick{Value: x.place(float64(i)), Label: wrap(step, on.X.Tick.Label, (size.X-yAxisWidth)/vg.Length(len(ticks)), 2)}
 	}
