@@ -11,6 +11,7 @@ import (
 
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/provenance"
 	"github.com/pdekit/lab/pdekit/solve"
 	"gonum.org/v1/gonum/floats"
 )
@@ -84,12 +85,14 @@ func Generate(ctx context.Context, eq equation.Equation, r Recipe) (Splits, erro
 	if err != nil {
 		return Splits{}, err
 	}
-	return Splits{
+	splits := Splits{
 		Name:       eq.String(),
 		Train:      all.Select(0, r.Train),
 		Validation: all.Select(r.Train, r.Train+r.Validation),
 		Test:       all.Select(r.Train+r.Validation, len(starts)),
-	}, nil
+	}
+	provenance.Record(func() provenance.Step { return splits.Step("data made", r.Seeds[:]...) })
+	return splits, nil
 }
 
 func evenTimes(count int, dt float64) []float64 {

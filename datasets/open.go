@@ -62,6 +62,9 @@ func Open(path string, opts Options) (File, error) {
 		return File{}, err
 	}
 	file, err := read(io.NewSectionReader(source, 0, info.Size()), path, opts)
+	if err == nil {
+		recordFile(path, io.NewSectionReader(source, 0, info.Size()), file)
+	}
 	if err = errors.Join(err, source.Close()); err != nil {
 		return File{}, fmt.Errorf("%s: %w", path, err)
 	}

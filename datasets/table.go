@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"math"
@@ -41,7 +42,8 @@ func OpenTable(path string) (Table, error) {
 // ReadTable reads cells that commas, semicolons, tabs, bars or spaces separate, with either decimal mark.
 // It leaves out a title above the header, empty rows, and lines that start with #.
 func ReadTable(name string, r io.Reader) (Table, error) {
-	s, err := sheet.Read(r)
+	hash := sha256.New()
+	s, err := sheet.Read(io.TeeReader(r, hash))
 	if err != nil {
 		return Table{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -52,6 +54,7 @@ func ReadTable(name string, r io.Reader) (Table, error) {
 	if err := t.checkTotals(); err != nil {
 		return Table{}, err
 	}
+	recordTable(name, hash.Sum(nil))
 	return t, nil
 }
 

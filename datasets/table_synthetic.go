@@ -42,5 +42,7 @@ func SyntheticFires(rows int, seed uint64) Table {
 			8+5*heat-2*north, math.Exp(0.5*rain), 65+8*damp, 2*math.Exp(0.3*wind), 14+1.5*heat-damp+3*sun)
 		s.Rows, s.Lines = append(s.Rows, strings.Split(row, ",")), append(s.Lines, i+2)
 	}
-	return Table{Name: "the synthetic table", sheet: s}
+	t := Table{Name: "the synthetic table", sheet: s}
+	recordSynthetic(t, seed)
+	return t
 }

@@ -54,11 +54,13 @@ type Study struct {
 	Replicate int
 	// Notes are passed on to the result.
 	Notes []string
+
+	scale study.Scale
 }
 
 // At returns the study at a scale. Only smoke scale cuts anything, and the result's notes then say so.
 func (s Study) At(scale study.Scale) Study {
-	if scale == study.Smoke {
+	if s.scale = scale; scale == study.Smoke {
 		s.Learner.Trees, s.Learner.Rate, s.Foldings, s.Resamples = 12, 0.4, 2, 100
 		s.Notes = append(slices.Clone(s.Notes), "Scale smoke: too few trees, foldings and resamples for more than a trial.")
 	}
@@ -94,7 +96,11 @@ func (s Study) complete() (Study, error) {
 	if err := cmp.Or(s.checkColumns(), s.checkArms()); err != nil {
 		return s, err
 	}
-	return s, cmp.Or(s.checkTarget(), s.checkGroups())
+	if err := cmp.Or(s.checkTarget(), s.checkGroups()); err != nil {
+		return s, err
+	}
+	s.record()
+	return s, nil
 }
 
 func (s Study) checkColumns() error {

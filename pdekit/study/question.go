@@ -112,6 +112,7 @@ func (q Question) plan(ctx context.Context, b backend.Backend) (*plan, error) {
 		}
 		p.contests = append(p.contests, contests)
 	}
+	q.record("comparison", b, q.Data)
 	return p, nil
 }
 
