@@ -92,6 +92,12 @@ func (f Figure) Captioned(text string) Figure {
 	return f
 }
 
+// Uncaptioned returns the figure without its caption, for a paper that sets its own. What could not be drawn is still said.
+func (f Figure) Uncaptioned() Figure {
+	f.caption = ""
+	return f
+}
+
 // SharedRange returns the figure with one range of values for all its panels: one colour range for pictures,
 // and one value axis for charts. Panels that are joined to it later keep their own.
 func (f Figure) SharedRange() Figure {

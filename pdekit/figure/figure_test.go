@@ -331,6 +331,13 @@ func saved(t *testing.T, f figure.Figure, name string) []byte {
 	return content
 }
 
+func TestUncaptionedStillSaysWhatIsNotDrawn(t *testing.T) {
+	f := figure.Lines(figure.Axes{LogY: true}, figure.Series{X: []float64{0, 1}, Y: []float64{0, 1}}).Captioned("A draft.")
+	if svg, err := f.Uncaptioned().SVG(); err != nil || strings.Contains(svg, "draft") || !strings.Contains(svg, "Not drawn") {
+		t.Errorf("got %s, %v", svg, err)
+	}
+}
+
 func TestSave(t *testing.T) {
 	f := figure.SpaceTime("ν∇²u", sampled(8, []float64{0, 1}, func(_, t float64) float64 { return 2*t - 1 }), 0)
 	if svg, err := f.SVG(); err != nil || string(saved(t, f, "a.SVG")) != svg {

@@ -23,12 +23,14 @@ const mimeLaTeX protocol.MIMEType = "text/latex"
 //	HTML() string            markup, in which the value has escaped its own text
 //	LaTeX() string           a formula, without delimiters
 //	String() string          plain text
+//
+// Under pdekit report --export, each figure and table is also saved as files.
 func It(values ...fmt.Stringer) {
 	for _, value := range values {
 		if whole, ok := value.(interface{ Parts() []fmt.Stringer }); ok {
 			It(whole.Parts()...)
 		} else if gonbui.IsNotebook {
-			display("", Must(render(value)))
+			display("", labelled(Must(render(value)), Must(export(value))))
 		} else {
 			Text("%v", value)
 		}
@@ -49,7 +51,7 @@ func Text(format string, args ...any) {
 func render(value fmt.Stringer) (forms, error) {
 	text := strings.TrimSuffix(fmt.Sprint(value), "\n")
 	switch v := value.(type) {
-	case interface{ SVG() (string, error) }:
+	case drawable:
 		svg, err := v.SVG()
 		if err != nil {
 			return nil, err

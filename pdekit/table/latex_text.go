@@ -24,7 +24,7 @@ func pairs(words string) map[rune]string {
 
 var (
 	texSigns = pairs(`#\# $\$ %\% &\& _\_ {\{ }\} \\textbackslash{} ^\textasciicircum{} ~\textasciitilde{}
-		<\textless{} >\textgreater{} |\textbar{} "\texttt{\char34} '\textquotesingle{} ` + "`" + `\textasciigrave{}
+		<\textless{} >\textgreater{} |\textbar{} "\texttt{\char34} ''{} ` + "`\\`{}" + `
 		–\textendash{} —\textemdash{} ‐-{} ‑-{} …\ldots{} ‘\textquoteleft{} ’\textquoteright{} “\textquotedblleft{} ”\textquotedblright{}
 		©\textcopyright{} §\S{} £\pounds{} €\texteuro{} ‰\textperthousand{} †\dag{}
 		ß\ss{} æ\ae{} Æ\AE{} œ\oe{} Œ\OE{} ø\o{} Ø\O{} ł\l{} Ł\L{} ı\i{}`)

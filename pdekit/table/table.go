@@ -113,7 +113,10 @@ func htmlRow(columns []column, row []string, tag string) string {
 	for i, c := range columns {
 		align := "left"
 		if c.numeric {
-			align = "right;white-space:nowrap" // or 1e-03 breaks at its hyphen
+			align = "right"
+		}
+		if c.numeric && tag == "td" {
+			align += ";white-space:nowrap" // or 1e-03 breaks at its hyphen
 		}
 		fmt.Fprintf(&b, `<%s style="text-align:%s">%s</%[1]s>`, tag, align, html.EscapeString(cell(row, i)))
 	}

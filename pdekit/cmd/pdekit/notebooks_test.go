@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,11 +29,59 @@ func TestNotebooks(t *testing.T) {
 				}
 			}
 			notebooktest.Smoke(t)
-			if !strings.Contains(reportOf(t, path), `src="data:image/svg+xml;base64,`) {
-				t.Error("the report has no figure")
-			}
+			checkFiguresStandAlone(t, reportOf(t, path))
 		})
 	}
+}
+
+var (
+	imageSource = regexp.MustCompile(`<img [^>]*\bsrc="([^"]*)"`)
+	// dependent matches what is blank with scripts or the network off.
+	dependent = regexp.MustCompile(`<(script|canvas|iframe)|href="http`)
+)
+
+// checkFiguresStandAlone fails unless a report has figures, and each is a drawing within the page that needs no script.
+func checkFiguresStandAlone(t *testing.T, page string) {
+	_, cells, _ := strings.Cut(page, "<main>")
+	images := imageSource.FindAllStringSubmatch(cells, -1)
+	if len(images) == 0 || strings.Contains(cells, "<script") {
+		t.Errorf("the report has %d figures, and must have some and no script", len(images))
+	}
+	for i, image := range images {
+		svg, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(image[1], "data:image/svg+xml;base64,"))
+		if err != nil || !bytes.Contains(svg, []byte("<path")) || dependent.Match(svg) {
+			t.Errorf("figure %d is not a drawing that stands alone: %v", i+1, err)
+		}
+	}
+}
+
+// The tour teaches two rules. Cells that break them must get the messages that it leads a user to expect.
+func TestToursRulesForCellsHold(t *testing.T) {
+	tour := notebooktest.Read(t, "../../../notebooks/01-tour.ipynb")
+	var prose string
+	for _, cell := range tour {
+		if cell.Type == "markdown" {
+			prose += string(cell.Source)
+		}
+	}
+	wantAll(t, prose, "`%%`", "`expected declaration`", "Values made with `:=` do not", "declare a function")
+	mistake := func(source string) notebooktest.Cell {
+		cell := notebooktest.Code(source)
+		cell.Metadata.Tags = []string{"raises-exception"}
+		return cell
+	}
+	const statement = `show.Text("Reused in all: %d.", trained().Reused)`
+	cells := []notebooktest.Cell{tour[notebooktest.Tagged(t, tour, "settings")], notebooktest.Code(`func trained() study.Model {
+	data := show.Must(datasets.Generate(show.Context(), burgers, datasets.Headline))
+	return show.Must(study.Train(show.Context(), data, fno, nil, fit.Settings{Updates: 10}))
+}
+%%
+mine := trained()
+show.Text("Reused at first: %d.", mine.Reused)`), mistake("%%\nshow.It(mine)"), mistake(statement), notebooktest.Code("%%\n" + statement)}
+	path := filepath.Join(t.TempDir(), "rules.ipynb")
+	notebooktest.Write(t, path, cells...)
+	notebooktest.Smoke(t)
+	wantAll(t, reportOf(t, path), "Reused at first: 0.", "undefined: mine", "expected declaration", "Reused in all: 1.")
 }
 
 // BenchmarkCell times two cells of the tour in a warm kernel, as Jupyter runs them: unchanged, and

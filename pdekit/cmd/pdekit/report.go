@@ -1,8 +1,8 @@
 package main
 
 import (
+	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,63 +10,109 @@ import (
 
 	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/jupyter"
 	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/kernel"
+	"github.com/pdekit/lab/pdekit/study"
 )
 
 func init() { register(newReportCommand) }
 
 type reportResult struct {
 	Reports []string `json:"reports"`
+	PDFs    []string `json:"pdfs,omitempty"`
+	Exports []string `json:"exports,omitempty"`
+	Index   string   `json:"index,omitempty"`
+}
+
+func (r reportResult) text() string {
+	return strings.Join(slices.Concat(r.Reports, r.PDFs, r.Exports, []string{r.Index}), "\n")
 }
 
 func newReportCommand() *cobra.Command {
-	var out string
+	options, pdf := jupyter.ReportOptions{Version: version()}, false
 	cmd := &cobra.Command{
 		Use:   "report NOTEBOOK...",
 		Short: "Run notebooks and export each as one HTML file",
 		Long: `Run each notebook without a browser and export it as one HTML file, whose figures and equations
-show with no network. The notebook is not changed. A cell that fails stops the command.`,
-		Example: "  pdekit report notebooks/02-headline.ipynb\n  PDEKIT_SCALE=smoke pdekit report notebooks/*.ipynb --out drafts",
+show with no network, and which ends with its provenance. Several notebooks also get an index page.
+The notebook is not changed. A cell that fails stops the command.`,
+		Example: "  pdekit report notebooks/02-headline.ipynb --pdf --export\n  pdekit report notebooks/*.ipynb --scale smoke --hide-code --out drafts",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			notebooks, reports, err := planReports(paths, out)
+			scale, err := study.ParseScale(options.Scale)
+			if err != nil {
+				return usageError{err}
+			}
+			options.Scale = string(scale)
+			notebooks, err := planReports(paths, options.Out)
+			if err == nil && pdf {
+				options.Browser, err = jupyter.FindBrowser()
+			}
 			if err != nil {
 				return err
 			}
-			checkout, err := kernel.FindCheckout()
+			result, err := writeReports(cmd.Context(), notebooks, options)
 			if err != nil {
 				return err
 			}
-			if err := os.MkdirAll(out, 0o755); err != nil {
-				return err
-			}
-			j, err := prepareJupyter(cmd.Context(), checkout)
-			if err != nil {
-				return err
-			}
-			for i, notebook := range notebooks {
-				if err := j.Report(cmd.Context(), notebook, reports[i]); err != nil {
-					return err
-				}
-			}
-			return emit(cmd, reportResult{reports}, strings.Join(reports, "\n"))
+			return emit(cmd, result, result.text())
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "reports", "the `folder` to write the reports in")
+	cmd.Flags().StringVar(&options.Out, "out", "reports", "the `folder` to write the reports in")
+	cmd.Flags().StringVar(&options.Scale, "scale", "", "smoke, quick or paper (default PDEKIT_SCALE, or quick)")
+	cmd.Flags().BoolVar(&pdf, "pdf", false, "also print each report as a PDF, with Chromium or Chrome")
+	cmd.Flags().BoolVar(&options.HideCode, "hide-code", false, "leave the code out, and keep its output")
+	cmd.Flags().BoolVar(&options.Export, "export", false, "also save each figure as SVG, PDF and PNG, and each table as CSV and LaTeX")
 	return cmd
 }
 
-// planReports checks every notebook before any is run, and names the report of each.
-func planReports(paths []string, out string) (notebooks []jupyter.Notebook, reports []string, err error) {
+// planReports checks every notebook, and that no report would replace another page, before any is run.
+func planReports(paths []string, out string) (notebooks []jupyter.Notebook, err error) {
 	for _, path := range paths {
 		notebook, err := jupyter.OpenNotebook(path)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		report := filepath.Join(out, strings.TrimSuffix(filepath.Base(path), ".ipynb")+".html")
-		if i := slices.Index(reports, report); i >= 0 {
-			return nil, nil, usagef("%s and %s would both be written to %s: report them separately, each with its own --out", paths[i], path, report)
+		// Some file systems ignore case.
+		if i := slices.IndexFunc(notebooks, func(n jupyter.Notebook) bool { return strings.EqualFold(n.Name(), notebook.Name()) }); i >= 0 {
+			return nil, usagef("%s and %s would both be written to %s.html: report them separately, each with its own --out", paths[i], path, notebook.Name())
 		}
-		notebooks, reports = append(notebooks, notebook), append(reports, report)
+		if len(paths) > 1 && strings.EqualFold(notebook.Name()+".html", jupyter.IndexName) {
+			return nil, usagef("%s and the index page would both be written to %s: rename it, or report it separately", path, jupyter.IndexName)
+		}
+		notebooks = append(notebooks, notebook)
 	}
-	return notebooks, reports, nil
+	if len(paths) > 1 {
+		err = jupyter.CheckIndex(out)
+	}
+	return notebooks, err
+}
+
+func writeReports(ctx context.Context, notebooks []jupyter.Notebook, options jupyter.ReportOptions) (result reportResult, err error) {
+	checkout, err := kernel.FindCheckout()
+	if err != nil {
+		return result, err
+	}
+	if err := os.MkdirAll(options.Out, 0o755); err != nil {
+		return result, err
+	}
+	j, err := prepareJupyter(ctx, checkout)
+	if err != nil {
+		return result, err
+	}
+	reports := make([]jupyter.Report, len(notebooks))
+	for i, notebook := range notebooks {
+		if reports[i], err = j.Report(ctx, notebook, options); err != nil {
+			return result, err
+		}
+		result.Reports = append(result.Reports, reports[i].HTML)
+		if reports[i].PDF != "" {
+			result.PDFs = append(result.PDFs, reports[i].PDF)
+		}
+		if reports[i].Exports != "" {
+			result.Exports = append(result.Exports, reports[i].Exports)
+		}
+	}
+	if len(reports) > 1 {
+		result.Index, err = jupyter.WriteIndex(options.Out, reports)
+	}
+	return result, err
 }

@@ -123,7 +123,9 @@ func TestOpenNotebook(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "study.ipynb")
 	for text, want := range map[string]string{
 		`{"nbformat": 4, "cells": [{"cell_type": "code", "source": ["%%\n", "n"]}, {"cell_type": "markdown", "source": "a"},
-			{"cell_type": "code", "source": [" \n"]}, {"cell_type": "code", "source": []}]}`: "1 of 4 cells to run",
+			{"cell_type": "code", "source": [" \n"]}, {"cell_type": "code", "source": []}]}`: "1 of 4 cells to run, titled study",
+		`{"nbformat": 4, "cells": [{"cell_type": "code", "source": "# no"}, {"cell_type": "markdown", "source": ["# Why? \n", "a"]},
+			{"cell_type": "markdown", "source": "## Next"}]}`: "titled Why?,",
 		`{"nbformat": 4, "metadata": {"kernelspec": {"language": "python"}}}`: "is a python notebook",
 		`{"nbformat": 3}`:      "format 4",
 		`{"nbformat": 4, "cel`: "not a notebook",
@@ -132,7 +134,7 @@ func TestOpenNotebook(t *testing.T) {
 			t.Fatal(err)
 		}
 		notebook, err := OpenNotebook(path)
-		if got := fmt.Sprintf("%d of %d cells to run, %v", notebook.codeCells, notebook.cells, err); !strings.Contains(got, want) {
+		if got := fmt.Sprintf("%d of %d cells to run, titled %s, %v", notebook.codeCells, notebook.cells, notebook.Title, err); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}

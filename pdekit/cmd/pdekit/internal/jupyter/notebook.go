@@ -1,20 +1,42 @@
 package jupyter
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 )
 
 // Notebook is a notebook file that has been found to be well formed.
 type Notebook struct {
-	Path             string
+	Path string
+	// Title is its first heading, or else its name.
+	Title            string
+	hash             [sha256.Size]byte
 	cells, codeCells int
 }
 
-// blank matches the JSON of a cell that has no text, which is not run.
-var blank = regexp.MustCompile(`^([][",\s]|\\[nt])*$`)
+// Name is that of the notebook's file, without the folder and the extension.
+func (n Notebook) Name() string { return strings.TrimSuffix(filepath.Base(n.Path), ".ipynb") }
+
+// CellText is a cell's source, which a notebook may store as a list of its lines.
+type CellText string
+
+// UnmarshalJSON reads either form.
+func (t *CellText) UnmarshalJSON(data []byte) error {
+	var lines []string
+	if json.Unmarshal(data, &lines) != nil {
+		return json.Unmarshal(data, (*string)(t))
+	}
+	*t = CellText(strings.Join(lines, ""))
+	return nil
+}
+
+var heading = regexp.MustCompile(`^\s*#+ +(.*\S)`)
 
 // OpenNotebook checks that path is a Go notebook.
 func OpenNotebook(path string) (Notebook, error) {
@@ -26,7 +48,7 @@ func OpenNotebook(path string) (Notebook, error) {
 		Format int `json:"nbformat"`
 		Cells  []struct {
 			Type   string `json:"cell_type"`
-			Source json.RawMessage
+			Source CellText
 		}
 		Metadata struct{ Kernelspec struct{ Language string } }
 	}
@@ -39,11 +61,15 @@ func OpenNotebook(path string) (Notebook, error) {
 	if language := file.Metadata.Kernelspec.Language; language != "" && language != "go" {
 		return Notebook{}, fmt.Errorf("%s is a %s notebook: only Go notebooks can be run", path, language)
 	}
-	notebook := Notebook{Path: path, cells: len(file.Cells)}
+	notebook := Notebook{Path: path, hash: sha256.Sum256(data), cells: len(file.Cells)}
 	for _, cell := range file.Cells {
-		if cell.Type == "code" && !blank.Match(cell.Source) {
+		if cell.Type == "code" && strings.TrimSpace(string(cell.Source)) != "" {
 			notebook.codeCells++
 		}
+		if match := heading.FindStringSubmatch(string(cell.Source)); cell.Type == "markdown" && match != nil {
+			notebook.Title = cmp.Or(notebook.Title, match[1])
+		}
 	}
+	notebook.Title = cmp.Or(notebook.Title, notebook.Name())
 	return notebook, nil
 }

@@ -1,116 +1,144 @@
 package jupyter
 
 import (
-	"bytes"
 	"context"
-	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"html"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 
-	"github.com/google/renameio/v2"
-
-	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/kernel"
-	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/setup"
 	"github.com/pdekit/lab/pdekit/progress"
+	"github.com/pdekit/lab/pdekit/provenance"
+	"github.com/pdekit/lab/pdekit/show"
 )
 
-//go:embed report/config.py report/report.html.j2
-var reportFiles embed.FS
+// ReportOptions says how reports are made.
+type ReportOptions struct {
+	// Out is the folder to write them in.
+	Out string
+	// Scale is the cells' PDEKIT_SCALE, and Version is pdekit's own.
+	Scale, Version string
+	// HideCode leaves the code out, and Export saves each figure and table as files.
+	HideCode, Export bool
+	// Browser, if any, prints a PDF. See [FindBrowser].
+	Browser string
+}
 
-// Report runs a notebook in its own folder and writes the result to out, as one HTML file that needs
-// no network. If a cell fails, the error names it and out is left as it was.
-func (j Jupyter) Report(ctx context.Context, notebook Notebook, out string) error {
-	mathJax, err := installMathJax(ctx)
+// Report is the paths of what was made of a notebook. Those that were not asked for are empty.
+type Report struct {
+	Title, HTML, PDF string
+	// Exports is the folder of the figures and tables.
+	Exports string
+}
+
+// Report runs a notebook in its own folder and writes the result as one HTML file that needs no
+// network. If a cell fails, the error names it, and what an earlier run wrote is left as it was.
+func (j Jupyter) Report(ctx context.Context, notebook Notebook, o ReportOptions) (Report, error) {
+	out, err := filepath.Abs(o.Out)
 	if err != nil {
-		return err
+		return Report{}, err
 	}
-	work, err := os.MkdirTemp("", "pdekit-report-")
+	// Files are made beside their places, so that each arrives whole, and a confined browser can reach them.
+	work, err := os.MkdirTemp(out, ".pdekit-report-")
 	if err != nil {
-		return err
+		return Report{}, fmt.Errorf("cannot write in %s: %w; choose another folder with --out", o.Out, errors.Unwrap(err))
 	}
 	defer func() { _ = os.RemoveAll(work) }()
-	if err := os.CopyFS(work, reportFiles); err != nil {
-		return err
+	page, pdf, exports := filepath.Join(work, "page.html"), filepath.Join(work, "page.pdf"), ""
+	if o.Export {
+		exports = filepath.Join(work, "exports")
+		if err := os.Mkdir(exports, 0o755); err != nil {
+			return Report{}, err
+		}
 	}
-	path, err := filepath.Abs(notebook.Path)
+	text, err := j.page(ctx, notebook, o, work, exports)
 	if err != nil {
-		return err
+		return Report{}, err
 	}
-	cmd := j.command(ctx, "nbconvert", "--config="+filepath.Join(work, "report", "config.py"),
-		"--execute", "--ExecutePreprocessor.kernel_name="+kernel.Name,
-		"--to=html", "--template=lab", "--template-file=report.html.j2", "--embed-images",
-		"--TemplateExporter.extra_template_paths="+filepath.Join(work, "report"),
-		"--TemplateExporter.extra_template_paths="+mathJax,
-		"--output-dir="+work, "--output=page.html", globCharacter.ReplaceAllString(path, "[$0]"))
-	// Ctrl-C must reach nbconvert only once, through ctx. A second signal makes it abandon the kernel.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	var log bytes.Buffer
-	cmd.Stderr = &log
-	events, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
+	if err := os.WriteFile(page, []byte(text), 0o666); err != nil {
+		return Report{}, err
 	}
-	if err := cmd.Start(); err != nil {
-		return err
+	base := filepath.Join(o.Out, notebook.Name())
+	report := Report{Title: notebook.Title, HTML: base + ".html"}
+	if o.Browser != "" {
+		report.PDF = base + ".pdf"
+		if err := printPDF(ctx, o.Browser, page, pdf); err != nil {
+			return Report{}, fmt.Errorf("%s: %w", notebook.Path, err)
+		}
+		if err := os.Rename(pdf, report.PDF); err != nil {
+			return Report{}, err
+		}
 	}
-	failure := follow(ctx, notebook, events)
-	err = cmd.Wait()
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case failure != nil:
-		return failure
-	case err != nil:
-		return fmt.Errorf("%s: nbconvert: %w\n%s", notebook.Path, err, setup.LastLines(log.String(), 5))
+	if o.Export {
+		report.Exports = base + "-exports"
+		if err := replaceExports(exports, report.Exports); err != nil {
+			return Report{}, err
+		}
 	}
-	page, err := os.ReadFile(filepath.Join(work, "page.html"))
-	if err != nil {
-		return err
-	}
-	return renameio.WriteFile(out, page, 0o644)
+	return report, os.Rename(page, report.HTML)
 }
 
-// globCharacter matches what nbconvert would take for a pattern in a file's name.
-var globCharacter = regexp.MustCompile(`[*?[]`)
+var (
+	titleElement = regexp.MustCompile(`(?s)<title>.*?</title>`)
+	imageElement = regexp.MustCompile(`<img [^>]*\bsrc="([^"]*)"`)
+)
 
-// follow reads config.py's account of each cell to its end, and returns the failure in it, if any.
-func follow(ctx context.Context, notebook Notebook, events io.Reader) error {
-	task := progress.Start(ctx, "running "+filepath.Base(notebook.Path), int64(notebook.codeCells))
-	defer task.Finish()
-	decoder := json.NewDecoder(events)
-	for {
-		var event struct {
-			Cell            int
-			Source, Failure string
-		}
-		if err := decoder.Decode(&event); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("%s: reading nbconvert's output: %w", notebook.Path, err)
-		}
-		if event.Failure != "" {
-			return fmt.Errorf("%s: cell %d of %d failed:\n%s\n\n%s", notebook.Path, event.Cell, notebook.cells,
-				quote(event.Source), colourCode.ReplaceAllString(strings.TrimSpace(event.Failure), ""))
-		}
-		task.Add(1)
+// page runs the notebook, and returns it under its title, with its provenance at the end.
+func (j Jupyter) page(ctx context.Context, notebook Notebook, o ReportOptions, work, exports string) (string, error) {
+	log, err := os.Create(filepath.Join(work, "provenance.jsonl"))
+	if err != nil {
+		return "", err
 	}
+	defer func() { _ = log.Close() }()
+	source, err := sourceHash(j.checkout.Root)
+	if err != nil {
+		return "", err
+	}
+	page, err := j.execute(ctx, notebook, work, o.HideCode,
+		[]string{"PDEKIT_SCALE=" + o.Scale, provenance.Variable + "=" + log.Name(), show.ExportVariable + "=" + exports})
+	if err != nil {
+		return "", err
+	}
+	steps, err := provenance.Read(log)
+	if err != nil {
+		return "", err
+	}
+	for _, image := range imageElement.FindAllStringSubmatch(page, -1) {
+		if address := html.UnescapeString(image[1]); !strings.HasPrefix(address, "data:") {
+			progress.Note(ctx, fmt.Sprintf("%s: the image %s is not in the report: save it beside the notebook, and link to that file", notebook.Path, address))
+		}
+	}
+	title := titleElement.FindStringIndex(page)
+	cells, end, found := strings.CutLast(page, "</main>")
+	if title == nil || !found {
+		return "", errors.New("nbconvert wrote a page of an unknown layout: upgrade nbconvert")
+	}
+	return cells[:title[0]] + "<title>" + html.EscapeString(notebook.Title) + "</title>" + cells[title[1]:] +
+		origin{notebook, o, j.checkout.Toolchain, source, steps}.html() + "</main>" + end, nil
 }
 
-var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+var exportName = regexp.MustCompile(`^(figure|table)-\d+\.(svg|pdf|png|csv|tex)$`)
 
-// quote returns enough of the start of a cell to recognise it by.
-func quote(source string) string {
-	const most = 5
-	lines := strings.Split(strings.TrimSpace(source), "\n")
-	if len(lines) > most {
-		lines = append(lines[:most], "...")
+// replaceExports moves the files of from into to, in place of an earlier run's. A file of any other name stays.
+func replaceExports(from, to string) error {
+	if err := os.Mkdir(to, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
 	}
-	return "  | " + strings.Join(lines, "\n  | ")
+	return errors.Join(
+		eachExport(to, func(name string) error { return os.Remove(filepath.Join(to, name)) }),
+		eachExport(from, func(name string) error { return os.Rename(filepath.Join(from, name), filepath.Join(to, name)) }))
+}
+
+func eachExport(dir string, do func(name string) error) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if exportName.MatchString(entry.Name()) {
+			err = errors.Join(err, do(entry.Name()))
+		}
+	}
+	return err
 }

@@ -3,9 +3,12 @@
 package systemtest
 
 import (
+	"fmt"
 	"net/url"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -59,4 +62,41 @@ task.Finish()`))
 	check(t, proto.EmulationSetScriptExecutionDisabled{Value: true}.Call(b))
 	check(t, b.Navigate(address))
 	b.await("figures with scripts off", `() => !window.MathJax && `+figures+` == 2`)
+	const code = `[...document.querySelectorAll(".highlight")].filter(e => e.checkVisibility()).length`
+	b.await("the code", `() => `+code+` == 1`)
+	b.text(`() => document.querySelector("#code-switch").click()`)
+	b.await("the code to hide, and the figures to stay", `() => `+code+` == 0 && [...document.images].every(e => e.checkVisibility())`)
+}
+
+func TestPDFCutsNothingOff(t *testing.T) {
+	dir := t.TempDir()
+	notebook := filepath.Join(dir, "wide #1.ipynb")
+	notebooktest.Write(t, notebook,
+		notebooktest.Markdown("# Wide\n$$\\frac{a}{b}$$\n```\n"+strings.Repeat("x", 300)+" proseEnd\n```"),
+		notebooktest.Code(`%%
+// `+strings.Repeat("y", 300)+` codeEnd
+show.Text("%s %s", strings.Repeat("z", 300), "output"+"End")
+wide := table.Table{Rows: make([][]string, 80)}
+for i := range wide.Rows {
+	for j := range 18 {
+		wide.Rows[i] = append(wide.Rows[i], fmt.Sprintf("%d.%04d", i, j))
+	}
+}
+show.It(wide, figure.Lines(figure.Axes{Title: "figure" + "End"}, figure.Series{X: []float64{0, 1}, Y: []float64{0, 1}}))`))
+	if output, err := exec.Command(buildPdekit(t), "report", notebook, "--out", dir, "--pdf").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	// Only what lies inside A4's right margin of 12 mm is read.
+	output, err := exec.Command("pdftotext", "-x", "0", "-y", "0", "-W", "563", "-H", "842", filepath.Join(dir, "wide #1.pdf"), "-").Output()
+	check(t, err)
+	words, want := strings.Fields(string(output)), []string{"proseEnd", "codeEnd", "outputEnd", "figureEnd", "Provenance"}
+	for row := range 80 {
+		want = append(want, fmt.Sprintf("%d.0000", row), fmt.Sprintf("%d.0017", row))
+	}
+	if missing := slices.DeleteFunc(want, func(word string) bool { return slices.Contains(words, word) }); len(missing) > 0 {
+		t.Errorf("the pages lack %v", missing)
+	}
+	if strings.Contains(string(output), `\frac`) || strings.Contains(string(output), "Hide the code") {
+		t.Error("the pages show an equation's source, or the switch")
+	}
 }

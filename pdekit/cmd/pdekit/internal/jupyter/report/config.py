@@ -1,4 +1,4 @@
-"""Configures nbconvert to print a line of JSON after each cell, and to stop at a failure."""
+"""Configures nbconvert to print a line of JSON before and after each cell, and to stop at a failure."""
 
 import json
 import re
@@ -23,17 +23,28 @@ def failure(cell: NotebookNode, reply: NotebookNode) -> str:
     return said if cause in said else said + cause
 
 
+def say(cell: NotebookNode, index: int, done: bool, message: str) -> None:
+    """Print one event."""
+    event = {"cell": index + 1, "source": cell.source, "done": done, "failure": message}
+    print(json.dumps(event), flush=True)
+
+
+def started(cell: NotebookNode, cell_index: int) -> None:
+    """Report that a cell is running, so that it can be named if the kernel dies."""
+    say(cell, cell_index, False, "")
+
+
 def executed(cell: NotebookNode, cell_index: int, execute_reply: NotebookNode) -> None:
     """Report one cell's outcome."""
     cell.metadata.magics_language = "go"  # Or it is highlighted as Python.
     message = failure(cell, execute_reply)
-    event = {"cell": cell_index + 1, "source": cell.source, "failure": message}
-    print(json.dumps(event), flush=True)
+    say(cell, cell_index, True, message)
     if message:
         raise RuntimeError(message)
 
 
 execute = get_config().ExecutePreprocessor
+execute.on_cell_execute = started
 execute.on_cell_executed = executed
 execute.timeout = None
 execute.startup_timeout = 300
