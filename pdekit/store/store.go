@@ -156,7 +156,7 @@ func Put[T any](s Store, key Key, value T) error {
 	if named, ok := any(value).(interface{ StoreKind() Kind }); ok {
 		kind = named.StoreKind()
 	}
-	if !header.MatchString(kind.header()) {
+	if header.FindString(kind.header()) != kind.header() {
 		return fmt.Errorf("%q cannot be a kind of entry: use 1 to 32 lower-case letters", kind)
 	}
 	file, err := create(s.path(key))

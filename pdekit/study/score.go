@@ -1,11 +1,12 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/field"
@@ -62,7 +63,7 @@ func (s scorer) measure(ctx context.Context, job fit.Job) (diagnose.Score, error
 type validator struct{ scorer }
 
 // choose returns the run of a contest with the least one-step error, the first of equals, and the error of each.
-// A run that failed has the error NaN, and is returned ahead of any other, since it might have been the best.
+// A run that failed has the error NaN.
 func (v validator) choose(ctx context.Context, c contest, failures sweep.Failures) (best int, errs []float64, err error) {
 	errs = make([]float64, len(c.jobs))
 	for i, job := range c.jobs {
@@ -79,6 +80,5 @@ func (v validator) choose(ctx context.Context, c contest, failures sweep.Failure
 		}
 		errs[i] = score.OneStep
 	}
-	least := slices.Min(errs)
-	return slices.IndexFunc(errs, func(e float64) bool { return cmp.Compare(e, least) == 0 }), errs, nil
+	return floats.MinIdx(errs), errs, nil
 }

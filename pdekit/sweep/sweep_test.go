@@ -125,10 +125,13 @@ func TestStacksShrinkUntilTheyFit(t *testing.T) {
 
 // testdata/store-1 was written by format 1, and every later release must open it.
 func TestAStoreOfFormatOneOpens(t *testing.T) {
-	want := fit.Outcome{Weights: []float32{0.5, -2}, Losses: []float64{1e-9}, Diverged: true}
-	got := must(sweep.Load(storeIn(t, filepath.Join("testdata", "store-1")), fit.Job{Key: store.KeyOf("sample")}))
-	if diff := cmp.Diff(want, got.Outcome); diff != "" {
+	want := fit.Outcome{Weights: []float32{0.5, -2}, Losses: []float64{1e-9}, Gradients: []fit.GradientSize{{Update: 50, Low: 1, Median: 2, High: 3, Stalled: 0.5}}, Diverged: true}
+	s := storeIn(t, filepath.Join("testdata", "store-1"))
+	if diff := cmp.Diff(want, must(sweep.Load(s, fit.Job{Key: store.KeyOf("sample")})).Outcome); diff != "" {
 		t.Error(diff)
+	}
+	if got, _, err := store.Get[sweep.Roster](s, store.KeyOf("sample roster")); !slices.Equal(got.Runs, []store.Key{store.KeyOf("sample")}) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 
