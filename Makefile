@@ -7,8 +7,12 @@ export RAPID_SEED ?= 1
 NOTEBOOK ?= notebooks/02-headline.ipynb
 JUPYTER_ARGS ?=
 TEST_ARGS ?=
+# install.sh reads these from the environment, so that they may hold any character.
+export PREFIX ?= $(HOME)/.local
+export DESTDIR ?=
 
 BUILD_PACKAGE := pdekit/internal/build
+INSTALL_SH = sh pdekit/cmd/pdekit/install.sh
 COMMIT = $(if $(wildcard .git),$(shell git describe --always --dirty --abbrev=12 --exclude='*'))
 
 GO_TEST = go test -count=1 -timeout=40m $(TEST_ARGS)
@@ -20,13 +24,13 @@ GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 PYTHON_LINTERS := .cache/python-linters/bin
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: help lab report build generate test test-system lint
+.PHONY: help lab report build install uninstall dist generate test test-system lint
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 lab: build ## Open JupyterLab on the first notebook; JUPYTER_ARGS go to Jupyter
-	bin/pdekit lab -- $(JUPYTER_ARGS)
+	bin/pdekit lab notebooks -- $(JUPYTER_ARGS)
 
 report: build ## Run the headline notebook, or NOTEBOOK, and write its HTML under reports/
 	bin/pdekit report "$(NOTEBOOK)" --out reports
@@ -34,13 +38,22 @@ report: build ## Run the headline notebook, or NOTEBOOK, and write its HTML unde
 build: ## Build bin/pdekit
 	go build -tags xla -ldflags=-X=github.com/pdekit/lab/$(BUILD_PACKAGE).stamp=$(COMMIT) -o bin/pdekit ./pdekit/cmd/pdekit
 
+install: build ## Install the program and the source that notebooks need under PREFIX, by default ~/.local
+	@$(INSTALL_SH) install "$(COMMIT)"
+
+uninstall: ## Remove them from PREFIX
+	@$(INSTALL_SH) uninstall
+
+dist: build ## Write the same as an archive under dist/
+	@$(INSTALL_SH) dist "$(COMMIT)"
+
 generate: ## Rewrite the generated kernels and the recorder
 	go generate ./...
 
 test: ## Run the tests, and the notebooks at smoke scale; TEST_ARGS go to go test
 	$(GO_TEST) ./...
 
-test-system: ## Run the tests that need a browser or minutes of training
+test-system: ## Run the tests that need a browser, an install or minutes of training
 	$(GO_TEST) -tags system $(SYSTEM_TESTS)
 
 lint: $(GOLANGCI) $(PYTHON_LINTERS)/mypy ## Check the Go and Python sources, under every build tag

@@ -66,12 +66,13 @@ func notebookFindings(ctx context.Context) []finding {
 	const automatic = "pdekit lab or pdekit report installs it"
 	goPath, noGo := exec.LookPath("go")
 	checkout, noCheckout := kernel.FindCheckout()
-	program := jupyter.Find(ctx)
+	program, registered := jupyter.Find(ctx), kernel.Registered()
 	return []finding{
 		newFinding("Go", noGo == nil, goPath, kernel.GoRemedy),
 		newFinding("source", noCheckout == nil, checkout.Root, fmt.Sprint(noCheckout)),
 		newFinding("Jupyter", program != "", program, automatic+"; if that fails, "+jupyter.Remedy),
-		newFinding("kernel", noCheckout == nil && checkout.Installed(), checkout.JupyterPath(), automatic),
+		newFinding("kernel", noCheckout == nil && checkout.Installed(), checkout.JupyterPath, automatic),
+		newFinding("registered", registered != "", registered, "only your own Jupyter or VS Code needs it: run pdekit kernel install"),
 		packageFinding("completion", kernel.Completion, "pdekit lab builds it in the background"),
 		packageFinding("MathJax", jupyter.MathJax, "pdekit report installs it"),
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +20,8 @@ func newLabCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "lab [DIR] [-- JUPYTER-ARGUMENT...]",
 		Short: "Open JupyterLab with the Go kernel",
-		Long: `Open JupyterLab on the first notebook in DIR, which is the checkout's notebooks folder by default.
+		Long: `Open JupyterLab on the first notebook in DIR, such as a workspace that pdekit init has made.
+Without DIR it opens the working folder if that has notebooks, and else those of the checkout.
 Jupyter and the Go kernel are installed first if they are missing. Ctrl-C stops the server.`,
 		Example: "  pdekit lab\n  pdekit lab ~/study -- --no-browser --port=8890",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -34,12 +36,9 @@ Jupyter and the Go kernel are installed first if they are missing. Ctrl-C stops 
 			if err != nil {
 				return err
 			}
-			dir := filepath.Join(checkout.Root, "notebooks")
-			if len(args) == 1 {
-				dir = args[0]
-			}
-			if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-				return fmt.Errorf("%s is not a folder: name the folder that holds the notebooks", dir)
+			dir, err := labFolder(checkout, args)
+			if err != nil {
+				return err
 			}
 			j, err := prepareJupyter(cmd.Context(), checkout)
 			if err != nil {
@@ -50,7 +49,27 @@ Jupyter and the Go kernel are installed first if they are missing. Ctrl-C stops 
 	}
 }
 
-// prepareJupyter sets up Jupyter and a kernel that links XLA only if there is a plugin for it to load.
+// labFolder returns the folder to open. By default it is never an install's own, where an upgrade would delete the user's edits.
+func labFolder(checkout kernel.Checkout, args []string) (string, error) {
+	if len(args) == 1 {
+		if info, err := os.Stat(args[0]); err != nil || !info.IsDir() {
+			return "", fmt.Errorf("%s is not a folder: name one that holds notebooks, or make one with pdekit init", args[0])
+		}
+		return args[0], nil
+	}
+	if here, _ := filepath.Glob("*.ipynb"); len(here) > 0 {
+		return ".", nil
+	}
+	if checkout.Packaged {
+		return "", errors.New("there are no notebooks here: make a workspace with pdekit init work, and open it with pdekit lab work")
+	}
+	return filepath.Join(checkout.Root, "notebooks"), nil
+}
+
+// cellsLinkXLA reports whether there is a plugin for XLA to load, without which it only slows each cell.
+func cellsLinkXLA() bool { return backend.Plugin() != "" }
+
+// prepareJupyter sets up Jupyter and the kernel.
 func prepareJupyter(ctx context.Context, checkout kernel.Checkout) (jupyter.Jupyter, error) {
-	return jupyter.Prepare(ctx, checkout, backend.Plugin() != "")
+	return jupyter.Prepare(ctx, checkout, cellsLinkXLA())
 }

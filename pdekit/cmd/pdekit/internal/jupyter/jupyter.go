@@ -3,7 +3,6 @@ package jupyter
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 
@@ -49,6 +48,9 @@ type Jupyter struct {
 // Prepare installs whichever of Jupyter and the checkout's kernel is missing. With xla, cells link
 // the XLA backend.
 func Prepare(ctx context.Context, checkout kernel.Checkout, xla bool) (Jupyter, error) {
+	if err := kernel.NeedGo(); err != nil { // Before Jupyter is downloaded in vain.
+		return Jupyter{}, err
+	}
 	program, err := findOrInstall(ctx)
 	if err != nil {
 		return Jupyter{}, err
@@ -69,14 +71,6 @@ func findOrInstall(ctx context.Context) (string, error) {
 // command returns a jupyter subcommand that can start the Go kernel.
 func (j Jupyter) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := setup.Command(ctx, j.program, args...)
-	cmd.Env = append(cmd.Environ(), prepend("JUPYTER_PATH", j.checkout.JupyterPath()))
+	cmd.Env = append(cmd.Environ(), setup.Prepend("JUPYTER_PATH", j.checkout.JupyterPath))
 	return cmd
-}
-
-// prepend returns the environment entry that puts dir first in a list of folders.
-func prepend(variable, dir string) string {
-	if rest := os.Getenv(variable); rest != "" {
-		dir += string(filepath.ListSeparator) + rest
-	}
-	return variable + "=" + dir
 }

@@ -2,6 +2,7 @@ package jupyter
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,16 +10,26 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 
 	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/kernel"
+	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/setup"
 	"github.com/pdekit/lab/pdekit/progress"
 )
 
+//go:embed lab_token.py
+var tokenConfig []byte
+
+// setsAccess matches an argument with which the user decides how Jupyter admits a browser.
+var setsAccess = regexp.MustCompile(`^--\w+\.(token|password|hashed_password)(=|$)`)
+
 // Lab serves JupyterLab on dir until ctx ends or the user shuts it down, and writes its messages to
-// log. It listens on loopback and asks for Jupyter's token, unless args, which go to Jupyter, say otherwise.
+// log. It listens on loopback and asks for a token, whatever the user's configuration files say, unless args,
+// which go to Jupyter, say otherwise.
 func (j Jupyter) Lab(ctx context.Context, dir string, args []string, log io.Writer) error {
 	configDir, err := os.MkdirTemp("", "pdekit-lab-")
 	if err != nil {
@@ -28,11 +39,12 @@ func (j Jupyter) Lab(ctx context.Context, dir string, args []string, log io.Writ
 	if err := writeLabConfig(configDir, dir); err != nil {
 		return err
 	}
-	goplsDir, hasGopls, err := kernel.Completion.Dir()
-	if err != nil {
-		return err
+	if !slices.ContainsFunc(args, setsAccess.MatchString) {
+		if err := os.WriteFile(filepath.Join(configDir, "jupyter_server_config.py"), tokenConfig, 0o600); err != nil {
+			return err
+		}
 	}
-	if !hasGopls {
+	if _, hasGopls, _ := kernel.Completion.Dir(); !hasGopls {
 		var background sync.WaitGroup
 		defer background.Wait()
 		ctx, cancel := context.WithCancel(ctx)
@@ -41,7 +53,7 @@ func (j Jupyter) Lab(ctx context.Context, dir string, args []string, log io.Writ
 	}
 
 	cmd := j.command(ctx, append([]string{"lab"}, args...)...)
-	cmd.Env = append(cmd.Env, prepend("JUPYTER_CONFIG_PATH", configDir), prepend("PATH", goplsDir))
+	cmd.Env = append(cmd.Env, setup.Prepend("JUPYTER_CONFIG_PATH", configDir))
 	// Without the terminal, Jupyter dies of Ctrl-C and leaves its kernels running.
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, log, log
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // An interrupt only makes it ask.

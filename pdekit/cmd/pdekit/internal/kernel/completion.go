@@ -14,7 +14,7 @@ const Completion setup.Package = "gopls-" + goplsVersion
 // InstallCompletion builds gopls if it is missing, one package at a time so that cells can run meanwhile.
 func (c Checkout) InstallCompletion(ctx context.Context) error {
 	_, err := Completion.Ensure(ctx, func(dir string) error {
-		cmd := c.goCommand(ctx, "install", "-p=1", "golang.org/x/tools/gopls@"+goplsVersion)
+		cmd := c.goCommand(ctx, false, "install", "-p=1", "golang.org/x/tools/gopls@"+goplsVersion)
 		cmd.Env = append(cmd.Env, "GOBIN="+dir)
 		_, err := setup.Output(ctx, cmd)
 		return err

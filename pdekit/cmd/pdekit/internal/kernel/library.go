@@ -9,18 +9,18 @@ import (
 // compileLibrary fills the build cache with the packages that cells use, and returns the import
 // path for each name that they may use without an import. Where names clash, pdekit's packages come
 // before the prelude's and those before the standard library's.
-func (c Checkout) compileLibrary(ctx context.Context, tags string) (map[string]string, error) {
-	prelude, err := c.runGo(ctx, "list", "-f", `{{join .Imports " "}}`, thisPackage+"/prelude")
+func (c Checkout) compileLibrary(ctx context.Context, xla bool) (map[string]string, error) {
+	prelude, err := c.runGo(ctx, xla, "list", "-f", `{{join .Imports " "}}`, thisPackage+"/prelude")
 	if err != nil {
 		return nil, err
 	}
 	// With -e, a package that does not compile is reported by the cell that uses it.
 	const format = "-f={{.Name}} {{.ImportPath}}"
-	standard, err := c.runGo(ctx, "list", "-find", format, "std")
+	standard, err := c.runGo(ctx, xla, "list", "-find", format, "std")
 	if err != nil {
 		return nil, err
 	}
-	own, err := c.runGo(ctx, "list", "-e", "-find", tags, format, "./...")
+	own, err := c.runGo(ctx, xla, "list", "-e", "-find", format, "./...")
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (c Checkout) compileLibrary(ctx context.Context, tags string) (map[string]s
 	for _, path := range byName(own) {
 		wanted = append(wanted, path)
 	}
-	compiled, err := c.runGo(ctx, append([]string{"list", "-e", "-export", tags, format}, wanted...)...)
+	compiled, err := c.runGo(ctx, xla, append([]string{"list", "-e", "-export", format}, wanted...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -15,17 +15,29 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// Cache returns pdekit's folder within the user's cache folder.
+func Cache() (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no folder for the notebooks' tools (%w): set HOME to a folder that you can write to", err)
+	}
+	if strings.Contains(cache, ":") {
+		return "", fmt.Errorf("the notebooks' tools cannot go on PATH from %s, which has a colon in it: set XDG_CACHE_HOME to another folder", cache)
+	}
+	return filepath.Join(cache, "pdekit"), nil
+}
+
 // A Package is the name of one installation's folder. A new version takes a new name.
 type Package string
 
 // Dir returns the package's folder, under the user's cache folder, and whether an installation
 // there has finished.
 func (p Package) Dir() (dir string, installed bool, err error) {
-	cache, err := os.UserCacheDir()
+	cache, err := Cache()
 	if err != nil {
-		return "", false, fmt.Errorf("no folder to install %s in: %w", p, err)
+		return "", false, err
 	}
-	dir = filepath.Join(cache, "pdekit", "tools", string(p))
+	dir = filepath.Join(cache, "tools", string(p))
 	_, err = os.Stat(marker(dir))
 	return dir, err == nil, nil
 }
@@ -57,13 +69,18 @@ func (p Package) Ensure(ctx context.Context, install func(dir string) error) (st
 // Locked calls work while no other process or goroutine holds the lock on path.
 func Locked(ctx context.Context, path string, work func() error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
+		return fmt.Errorf("cannot install the notebooks' tools (%w): set XDG_CACHE_HOME to a folder that you can write to", err)
 	}
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return err
 	}
 	return errors.Join(work(), lock.Unlock())
+}
+
+// Prepend returns the environment entry that puts dirs first in a variable's list of folders.
+func Prepend(variable string, dirs ...string) string {
+	return variable + "=" + strings.Join(append(dirs, filepath.SplitList(os.Getenv(variable))...), string(filepath.ListSeparator))
 }
 
 // Command returns a command that is interrupted when ctx ends, and killed if it lingers.
