@@ -10,8 +10,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -21,14 +19,11 @@ import (
 	"github.com/pdekit/lab/pdekit/progress"
 )
 
-//go:embed lab_token.py
-var tokenConfig []byte
-
-// setsAccess matches an argument with which the user decides how Jupyter admits a browser.
-var setsAccess = regexp.MustCompile(`^--\w+\.(token|password|hashed_password)(=|$)`)
+//go:embed lab_access.py
+var accessConfig []byte
 
 // Lab serves JupyterLab on dir until ctx ends or the user shuts it down, and writes its messages to
-// log. It listens on loopback and asks for a token, whatever the user's configuration files say, unless args,
+// log. It listens on loopback and asks for a token or password, whatever the user's configuration files say, unless args,
 // which go to Jupyter, say otherwise.
 func (j Jupyter) Lab(ctx context.Context, dir string, args []string, log io.Writer) error {
 	configDir, err := os.MkdirTemp("", "pdekit-lab-")
@@ -38,11 +33,6 @@ func (j Jupyter) Lab(ctx context.Context, dir string, args []string, log io.Writ
 	defer func() { _ = os.RemoveAll(configDir) }()
 	if err := writeLabConfig(configDir, dir); err != nil {
 		return err
-	}
-	if !slices.ContainsFunc(args, setsAccess.MatchString) {
-		if err := os.WriteFile(filepath.Join(configDir, "jupyter_server_config.py"), tokenConfig, 0o600); err != nil {
-			return err
-		}
 	}
 	if _, hasGopls, _ := kernel.Completion.Dir(); !hasGopls {
 		var background sync.WaitGroup
@@ -97,6 +87,7 @@ func writeLabConfig(configDir, dir string) error {
 	const noNews = `{"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}`
 	return errors.Join(
 		os.WriteFile(filepath.Join(configDir, "jupyter_server_config.json"), config, 0o600),
+		os.WriteFile(filepath.Join(configDir, "jupyter_server_config.py"), accessConfig, 0o600),
 		os.Mkdir(filepath.Join(configDir, "labconfig"), 0o700),
 		os.WriteFile(filepath.Join(configDir, "labconfig", "page_config.json"), []byte(noNews), 0o600))
 }
