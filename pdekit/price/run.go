@@ -13,6 +13,10 @@ import (
 // Run screens the experiment, and then fits every arm. If the screen rejects it, Run says so at once and goes on.
 // If it is interrupted, the fits that had finished are kept.
 func (s Study) Run(ctx context.Context) (Result, error) {
+	fitted, err := Spread(ctx, s)
+	if err != nil {
+		return Result{}, err
+	}
 	r, err := s.start(ctx)
 	if err != nil {
 		return Result{}, err
@@ -26,13 +30,10 @@ func (s Study) Run(ctx context.Context) (Result, error) {
 			progress.Note(ctx, r.titled(screen.String()))
 		}
 	}
-	if err := r.prepare(ctx); err != nil {
+	if err := r.fitArms(ctx, r.scored()); err != nil {
 		return Result{}, err
 	}
-	if err := r.fit(ctx, "The other arms", r.Arms, r.scored()); err != nil {
-		return Result{}, err
-	}
-	result := Result{Study: r.Study, Metric: metricOf(r.Target).name(), Label: r.label(), Notes: r.notes(), Cells: make([]Cell, len(screens)), Count: r.count}
+	result := Result{Study: r.Study, Metric: metricOf(r.Target).name(), Label: r.label(), Notes: r.notes(), Cells: make([]Cell, len(screens)), Count: r.count.Crediting(fitted)}
 	return result, sweep.Each(ctx, len(screens), func(_ context.Context, p int) error {
 		result.Cells[p] = r.cell(screens[p], r.ladder[p][0])
 		return nil

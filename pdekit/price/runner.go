@@ -69,6 +69,9 @@ func (r *runner) job(a Arm, s *split) job {
 	return j
 }
 
+// splits returns those of every folding.
+func (r *runner) splits() []*split { return slices.Concat(slices.Concat(r.ladder...)...) }
+
 // scored returns the splits of each protocol's first folding.
 func (r *runner) scored() (splits []*split) {
 	for _, foldings := range r.ladder {
@@ -138,9 +141,16 @@ func (r *runner) pooled(a Arm, f folding) []float64 {
 	return predictions
 }
 
-// prepare learns, from the training rows of each scored split, the signs and the auxiliary channel that arms ask for.
-func (r *runner) prepare(ctx context.Context) error {
-	splits := r.scored()
+// fitArms fits every arm in some scored splits.
+func (r *runner) fitArms(ctx context.Context, splits []*split) error {
+	if err := r.prepare(ctx, splits); err != nil {
+		return err
+	}
+	return r.fit(ctx, "The other arms", r.Arms, splits)
+}
+
+// prepare learns, from the training rows of some scored splits, the signs and the auxiliary channel that arms ask for.
+func (r *runner) prepare(ctx context.Context, splits []*split) error {
 	if r.screens() {
 		if err := r.fit(ctx, "Screening signs", Arms{screener}, splits); err != nil {
 			return err

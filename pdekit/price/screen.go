@@ -48,20 +48,33 @@ type Screening struct {
 
 // Screen fits only the reference and the ablation, in each folding. [Study.Run] reuses those fits.
 func (s Study) Screen(ctx context.Context) (Screening, error) {
+	fitted, err := spread(ctx, true, []Study{s})
+	if err != nil {
+		return Screening{}, err
+	}
 	r, err := s.start(ctx)
 	if err != nil {
 		return Screening{}, err
 	}
 	screens, err := r.screen(ctx)
-	return Screening{r.label(), screens, r.notes(), r.count}, err
+	return Screening{r.label(), screens, r.notes(), r.count.Crediting(fitted)}, err
+}
+
+// screenArms returns the reference and the ablation.
+func (r *runner) screenArms() Arms {
+	first := r.Arms.first()
+	return Arms{r.Arms[r.Arms.Reference(first)], r.Arms[r.Arms.Ablation(first)]}
+}
+
+func (r *runner) fitScreen(ctx context.Context, splits []*split) error {
+	return r.fit(ctx, "The two-fit screen", r.screenArms(), splits)
 }
 
 func (r *runner) screen(ctx context.Context) ([]Screen, error) {
-	first := r.Arms.first()
-	reference, ablation := r.Arms[r.Arms.Reference(first)], r.Arms[r.Arms.Ablation(first)]
-	if err := r.fit(ctx, "The two-fit screen", Arms{reference, ablation}, slices.Concat(slices.Concat(r.ladder...)...)); err != nil {
+	if err := r.fitScreen(ctx, r.splits()); err != nil {
 		return nil, err
 	}
+	reference, ablation := r.screenArms()[0], r.screenArms()[1]
 	m, screens := metricOf(r.Target), make([]Screen, len(r.ladder))
 	return screens, sweep.Each(ctx, len(screens), func(_ context.Context, p int) error {
 		draws := r.bootstrap(r.pooled(reference, r.ladder[p][0]), r.pooled(ablation, r.ladder[p][0]))

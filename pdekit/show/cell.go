@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/janpfeifer/gonb/gonbui"
@@ -18,13 +19,14 @@ import (
 const grace = 4 * time.Second
 
 // Context returns the cell's context. Calls that are given it show their progress and notes, and
-// stop when the user interrupts the cell. A cell that is still running four seconds later is ended.
+// stop when the user interrupts the cell, or Slurm its task. A cell that is still running four
+// seconds later is ended.
 func Context() context.Context {
 	return cellContext()
 }
 
 var cellContext = sync.OnceValue(func() context.Context {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(grace)
 		stop()

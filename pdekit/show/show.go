@@ -1,7 +1,8 @@
 // Package show puts values into a notebook: figures, tables, equations, text and live progress.
 //
 // Outside a notebook the same calls print plain text, results to standard output and progress to
-// standard error, so that a cell's code also runs as a program.
+// standard error, so that a cell's code also runs as a program. In a Slurm task, which is such a
+// program, they print only progress and errors.
 package show
 
 import (
@@ -12,6 +13,8 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/pdekit/lab/pdekit/slurm"
 )
 
 const mimeLaTeX protocol.MIMEType = "text/latex"
@@ -39,6 +42,9 @@ func It(values ...fmt.Stringer) {
 
 // Text shows one line or more of plain text, formatted as by fmt.Printf.
 func Text(format string, args ...any) {
+	if slurm.InTask() {
+		return
+	}
 	text := strings.TrimSuffix(fmt.Sprintf(format, args...), "\n")
 	if gonbui.IsNotebook {
 		display("", forms{protocol.MIMETextPlain: text})

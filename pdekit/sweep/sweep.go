@@ -1,5 +1,6 @@
 // Package sweep trains many runs with the whole machine, and keeps each in the store as it finishes.
 // A CPU takes one run a core. An accelerator takes stacks of runs, as large as its memory allows.
+// Past one machine, [WithShard] and [slurm.With] share a sweep out.
 package sweep
 
 import (
@@ -26,6 +27,16 @@ func (c Count) String() string {
 	return fmt.Sprintf("Runs: %d trained now, %d reused from the store.", c.Trained, c.Reused)
 }
 
+// Plus returns the count of two sweeps.
+func (c Count) Plus(other Count) Count {
+	return Count{c.Trained + other.Trained, c.Reused + other.Reused, c.Updates + other.Updates}
+}
+
+// Crediting returns the count with some of its reused runs as trained now, which an earlier [Spread] did.
+func (c Count) Crediting(trained int) Count {
+	return c.Plus(Count{Trained: trained, Reused: -trained})
+}
+
 // Each calls do for each i below n, one call a core. The first error ends the others' context, and is returned.
 func Each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
 	group, inner := errgroup.WithContext(ctx)
@@ -40,15 +51,16 @@ func Each(ctx context.Context, n int, do func(ctx context.Context, i int) error)
 }
 
 // Train sees to it that every job is in the store. If it is interrupted, the runs that had finished are kept.
+//
+// Under a context that [Spreads], a run may come from another kind of machine. Its job's Key is then changed to that run's.
 func Train(ctx context.Context, s store.Store, jobs []fit.Job) (Count, error) {
+	if Spreads(ctx) {
+		return trainSpread(ctx, s, jobs)
+	}
+	jobs = distinct(jobs)
 	var missing []fit.Job
-	seen := map[store.Key]bool{}
 	for _, job := range jobs {
-		if seen[job.Key] {
-			continue
-		}
-		seen[job.Key] = true
-		_, found, err := store.Get[fit.Outcome](s, job.Key)
+		found, err := s.Has(job.Key)
 		if err != nil {
 			return Count{}, err
 		}
@@ -56,9 +68,22 @@ func Train(ctx context.Context, s store.Store, jobs []fit.Job) (Count, error) {
 			missing = append(missing, job)
 		}
 	}
+	if err := noteElsewhere(ctx, s, missing); err != nil {
+		return Count{}, err
+	}
 	count, err := trainHere(ctx, s, missing)
-	count.Reused += len(seen) - len(missing)
+	count.Reused += len(jobs) - len(missing)
 	return count, err
+}
+
+func distinct(jobs []fit.Job) (once []fit.Job) {
+	seen := map[store.Key]bool{}
+	for _, job := range jobs {
+		if !seen[job.Key] {
+			seen[job.Key], once = true, append(once, job)
+		}
+	}
+	return once
 }
 
 // Load returns a job that [Train] has put in the store.

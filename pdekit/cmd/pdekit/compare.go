@@ -86,7 +86,7 @@ func newCompareCommand() *cobra.Command {
 	flags.add(cmd, "seeds, width, density, noise, updates, epochs and arms")
 	cmd.Flags().StringVar(&test, "test", "", "a `FILE` of test trajectories, in place of a part of the first file")
 	cmd.Flags().StringVar(&save, "save", "", "keep the model with the least validation error in a `FILE`, for pdekit predict")
-	return cmd
+	return spreadable(cmd)
 }
 
 func parseDeviation(text string) (float64, error) {

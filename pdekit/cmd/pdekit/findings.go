@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pdekit/lab/pdekit/paper"
+	"github.com/pdekit/lab/pdekit/progress"
 	"github.com/pdekit/lab/pdekit/sweep"
 )
 
@@ -51,6 +52,9 @@ func emitFindings(cmd *cobra.Command, result paper.Report) error {
 		measures = append(measures, measureRow{m.Family, m.Quantity, m.At, number(m.Value)})
 	}
 	if found.Conditions == nil {
+		if sweep.Spreads(cmd.Context()) {
+			progress.Note(cmd.Context(), "This experiment has no runs to share out, so all of it was computed here.")
+		}
 		return emit(cmd, findingsJSON[measureRow]{Settings: found.Settings, Rows: measures}, result.String())
 	}
 	out := findingsJSON[runRow]{Settings: found.Settings, Measures: measures, Count: found.Count}

@@ -72,7 +72,7 @@ func newPriceCommand() *cobra.Command {
 	f.StringVar(&q.Auxiliary, "auxiliary", "", "add arms that see what the drivers do not explain of this `COLUMN`")
 	f.BoolVar(&screenOnly, "screen", false, "only say whether the experiment can show anything, with no constrained fit")
 	flags.add(cmd, "folds, foldings, trees, leaves and minleaf")
-	return cmd
+	return spreadable(cmd)
 }
 
 func trimmed(texts []string) []string {

@@ -47,7 +47,7 @@ func newRunCommand() *cobra.Command {
 			return experiments[i].run(cmd, scale, &flags)
 		},
 	}
-	flags.add(cmd, "the experiment's own, such as family, density, seeds, epochs, width and arms")
+	flags.add(cmd, "the experiment's own, such as family, density, seeds, epochs, width and arms;\nwildfire's are config, protocol, arms, folds, foldings, scaler and trees")
 	cmd.Flags().String(recordFlag, "", "also write the tables to a JSON `FILE`, with the commit, backend and hardware")
-	return cmd
+	return spreadable(cmd)
 }
