@@ -37,7 +37,7 @@ func PortableKeys(jobs []Job) ([]store.Key, error) {
 
 // Machine names the backend and instruction set that the job would train on.
 func (j Job) Machine() string {
-	return fmt.Sprintf("%s (%s)", j.program.backend.Info.Name, j.program.backend.Info.Instructions)
+	return j.program.backend.Info.Name + " on " + j.program.backend.Info.Instructions
 }
 
 // portable returns the program as the Go backend traces it, since backends fuse different operations.

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pdekit/lab/pdekit/provenance"
 )
 
 // script is the same for every array, so nothing that a user wrote is ever read by a shell.
@@ -81,7 +83,8 @@ func (d desk) submit(ctx context.Context, o Options, work []string) (tasks []tas
 	}, os.Args[1:])
 	// An sbatch that was interrupted may or may not have submitted, so it is left to finish.
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), "sbatch", args...)
-	cmd.Env = append(environmentWithout("GONB_PIPE"), arrayVariable+"="+string(a), "PDEKIT_STORE="+d.store)
+	// A task writes to neither the notebook nor its report.
+	cmd.Env = append(environmentWithout("GONB_PIPE", provenance.Variable+"="), arrayVariable+"="+string(a), "PDEKIT_STORE="+d.store)
 	answer, err := output(cmd)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("nothing was submitted: %w", err), os.RemoveAll(string(a)))
@@ -122,8 +125,10 @@ func copySelf(path string) error {
 	return errors.Join(err, from.Close())
 }
 
-func environmentWithout(prefix string) []string {
-	return slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, prefix) })
+func environmentWithout(prefixes ...string) []string {
+	return slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(v, prefix) })
+	})
 }
 
 // output runs one of Slurm's commands. An error quotes what it said.

@@ -3,13 +3,14 @@ package sweep
 import (
 	"context"
 	"fmt"
-	"maps"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/progress"
+	"github.com/pdekit/lab/pdekit/provenance"
 	"github.com/pdekit/lab/pdekit/slurm"
 	"github.com/pdekit/lab/pdekit/store"
 )
@@ -20,6 +21,9 @@ type Pointer struct {
 	Key     store.Key
 	Machine string
 }
+
+// StoreKind is what the store lists it as.
+func (Pointer) StoreKind() store.Kind { return "pointer" }
 
 // pointed returns the pointer under a portable key, if the run that it points to is in the store.
 func pointed(s store.Store, portable store.Key) (p Pointer, found bool, err error) {
@@ -49,14 +53,16 @@ func trainSpread(ctx context.Context, s store.Store, jobs []fit.Job) (Count, err
 	if err != nil {
 		return count, err
 	}
-	var foreign []Pointer
+	var foreign []string
 	for _, job := range r.jobs {
 		if p := r.found[job.Key]; p.Key != job.Key {
-			foreign = append(foreign, p)
+			foreign = append(foreign, p.Machine)
 		}
 	}
-	if foreign != nil {
-		progress.Note(ctx, fmt.Sprintf("%d of the runs were trained on %s, and are scored here on %s.", len(foreign), machines(foreign), jobs[0].Machine()))
+	if count.Elsewhere = listed(foreign); foreign != nil {
+		provenance.Record(func() provenance.Step {
+			return provenance.Step{What: "training elsewhere", Data: fmt.Sprintf("%d of %d runs", len(foreign), len(r.jobs)), Backend: count.Elsewhere}
+		})
 	}
 	for i, job := range jobs {
 		jobs[i].Key = r.found[job.Key].Key
@@ -105,6 +111,9 @@ func (r shared) train(ctx context.Context, parts []int) (Count, error) {
 	}
 	count, err := trainHere(ctx, r.store, jobs)
 	count.Reused += len(parts) - len(missing)
+	if failures, ok := errors.AsType[Failures](err); ok {
+		err = errors.New(failures.Error()) // Failures would promise that every other run is in the store.
+	}
 	return count, err
 }
 
@@ -138,27 +147,26 @@ func noteElsewhere(ctx context.Context, s store.Store, missing []fit.Job) error 
 	if err != nil {
 		return err
 	}
-	var foreign []Pointer
+	var foreign []string
 	for i, key := range portable {
 		p, found, err := pointed(s, key)
 		if err != nil {
 			return err
 		}
 		if found && p.Key != missing[i].Key {
-			foreign = append(foreign, p)
+			foreign = append(foreign, p.Machine)
 		}
 	}
 	if foreign != nil {
-		progress.Note(ctx, fmt.Sprintf("%d of the missing runs were trained on %s, whose last bits differ from those of %s, so they are trained again here. "+
-			"To use them instead, run this as it was run then, or with --shard 0/1.", len(foreign), machines(foreign), missing[0].Machine()))
+		progress.Note(ctx, fmt.Sprintf("%d of the missing runs were trained with %s. This machine has %s, whose last bits differ, so it trains them again. "+
+			"To use them instead, add --slurm or --shard 0/1, or pass the context of slurm.With.", len(foreign), listed(foreign), missing[0].Machine()))
 	}
 	return nil
 }
 
-func machines(pointers []Pointer) string {
-	names := map[string]bool{}
-	for _, p := range pointers {
-		names[p.Machine] = true
-	}
-	return strings.Join(slices.Sorted(maps.Keys(names)), " and ")
+const between = "; "
+
+// listed joins the distinct names of some machines.
+func listed(machines []string) string {
+	return strings.TrimPrefix(strings.Join(slices.Compact(slices.Sorted(slices.Values(machines))), between), between)
 }

@@ -71,8 +71,8 @@ func TestAnotherMachinesRunsAreUsedOnlyByShards(t *testing.T) {
 		keys = append(keys, must(sweep.Load(s, job)).Key)
 	}
 	if want := []store.Key{theirs[0].Key, ours[1].Key, theirs[2].Key, ours[3].Key, theirs[0].Key}; !cmp.Equal(keys, want) || theirs[0].Key == ours[0].Key ||
-		count != (sweep.Count{Trained: 2, Reused: 2, Updates: 20}) || !strings.Contains(notes.String(), "2 of the runs were trained on xla (a GPU)") {
-		t.Errorf("got %+v, the keys %v and the notes %q", count, keys, &notes)
+		count != (sweep.Count{Trained: 2, Reused: 2, Updates: 20, Elsewhere: "xla on a GPU"}) || count.Plus(count).Plus(sweep.Count{}).Elsewhere != count.Elsewhere {
+		t.Errorf("got %+v and the keys %v", count, keys)
 	}
 	if count := must(sweep.Train(ctx, s, ours)); count.Trained != 2 || !strings.Contains(notes.String(), "--shard 0/1") {
 		t.Errorf("alone, this machine got %+v and the notes %q", count, &notes)

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,15 +23,22 @@ type Count struct {
 	Reused  int `json:"reused"`
 	// Updates is the number of optimiser steps that were taken.
 	Updates int64 `json:"updates"`
+	// Elsewhere names the other kinds of machine whose runs were used, if there were any.
+	Elsewhere string `json:"elsewhere,omitempty"`
 }
 
 func (c Count) String() string {
-	return fmt.Sprintf("Runs: %d trained now, %d reused from the store.", c.Trained, c.Reused)
+	text := fmt.Sprintf("Runs: %d trained now, %d reused from the store.", c.Trained, c.Reused)
+	if c.Elsewhere != "" {
+		text += " They include runs trained on another kind of machine: " + c.Elsewhere + "."
+	}
+	return text
 }
 
 // Plus returns the count of two sweeps.
 func (c Count) Plus(other Count) Count {
-	return Count{c.Trained + other.Trained, c.Reused + other.Reused, c.Updates + other.Updates}
+	kinds := slices.Concat(strings.Split(c.Elsewhere, between), strings.Split(other.Elsewhere, between))
+	return Count{c.Trained + other.Trained, c.Reused + other.Reused, c.Updates + other.Updates, listed(kinds)}
 }
 
 // Crediting returns the count with some of its reused runs as trained now, which an earlier [Spread] did.

@@ -83,6 +83,11 @@ func record(cmd *cobra.Command, settings string, parts []fmt.Stringer) error {
 	if err != nil {
 		return err
 	}
+	for _, part := range parts {
+		if count, ok := part.(sweep.Count); ok && count.Elsewhere != "" {
+			r.Hardware += ", with runs trained by " + count.Elsewhere
+		}
+	}
 	text, err := json.MarshalIndent(r, "", " ")
 	if err == nil {
 		err = os.WriteFile(path, append(text, '\n'), 0o644)
