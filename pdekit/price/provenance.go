@@ -15,6 +15,7 @@ func (s Study) record() {
 		if slices.ContainsFunc(s.Protocols, func(p Protocol) bool { return p.Folds == nil }) {
 			seeds = s.Foldings
 		}
+		s.Auxiliary.BatchScaler = false // It is in the keys, and is no part of the data.
 		keys := s.contentKeys(s.batch())
 		key := store.KeyOf("columns", keys.target, keys.drivers, keys.free, keys.auxiliary)
 		return provenance.Step{

@@ -10,7 +10,7 @@ const (
 	// widestText is the most characters in a cell before its column wraps.
 	widestText = 40
 	// pageLines is the most lines of rows in one float, which leaves room on a page for a long caption.
-	pageLines = 36
+	pageLines = 33
 )
 
 // LaTeX returns the table as a float for \input, with all its text escaped. It needs only the package graphicx, with
@@ -22,7 +22,7 @@ func (t Table) LaTeX() string {
 	columns := t.columns()
 	var b strings.Builder
 	for i, rows := range pages(columns, t.Rows) {
-		b.WriteString("\\begin{table}[htbp]\n\\centering\n")
+		b.WriteString("\\begin{table}[htbp]\n\\centering\n\\renewcommand{\\arraystretch}{1.15}\n")
 		switch {
 		case t.Caption != "" && i == 0:
 			fmt.Fprintf(&b, "\\caption{%s}\n\\smallskip\n", texText(oneLine(t.Caption)))
@@ -36,7 +36,7 @@ func (t Table) LaTeX() string {
 	}
 	preamble := "% Needs \\usepackage{graphicx}.\n"
 	if strings.Contains(b.String(), texFallback) {
-		preamble += `\providecommand{` + texFallback + `}[2]{\ifdefined\Uchar#1\else[#2]\fi}` + "\n"
+		preamble += `\providecommand{` + texFallback + `}[2]{\ifdefined\Uchar#1\else[#2]\allowbreak\fi}` + "\n"
 	}
 	return preamble + b.String()
 }

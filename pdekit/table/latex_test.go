@@ -24,6 +24,7 @@ func ExampleTable_LaTeX() {
 	// % Needs \usepackage{graphicx}.
 	// \begin{table}[htbp]
 	// \centering
+	// \renewcommand{\arraystretch}{1.15}
 	// \caption{Error at $\rho$ = 3\%}
 	// \smallskip
 	// \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\begin{tabular}{lr}
@@ -52,6 +53,7 @@ func TestLaTeXOfText(t *testing.T) {
 		"Łódź û u\u0302 ≠":  `\L{}\'{o}d\'{z} \^{u} \^{u} $\neq$`,
 		`\input{a}$x^2$`:    `\textbackslash{}input\{a\}\$x\textasciicircum{}2\$`,
 		"火\x00":             `\unicodetext{火}{U+706B}`,
+		"τ\u0302 ''":        `$\hat{\tau}$ '{}'{}`,
 		"*":                 `{}*`,
 	} {
 		if got := inLaTeX(text); got != want {
@@ -72,7 +74,7 @@ func TestLaTeXKeepsTextAsText(t *testing.T) {
 
 func TestLongTableContinuesInFurtherFloats(t *testing.T) {
 	tex := table.Table{Caption: "Long", Header: []string{"head"}, Rows: slices.Repeat([][]string{{"row"}}, 100)}.LaTeX()
-	for part, want := range map[string]int{`\begin{table}`: 3, `\caption`: 1, "continued": 2, "head ": 3, "row ": 100} {
+	for part, want := range map[string]int{`\begin{table}`: 4, `\caption`: 1, "continued": 3, "head ": 4, "row ": 100} {
 		if got := strings.Count(tex, part); got != want {
 			t.Errorf("%s comes %d times, want %d", part, got, want)
 		}

@@ -36,8 +36,9 @@ var (
 		∞\infty ∂\partial ∇\nabla √\surd ∫\int ∑\sum ∏\prod ∈\in ⊂\subset ⊃\supset ⊆\subseteq ⊇\supseteq ∩\cap ∪\cup ℓ\ell
 		→\rightarrow ←\leftarrow ↔\leftrightarrow ↑\uparrow ↓\downarrow ⇒\Rightarrow ‖\| ⟨\langle ⟩\rangle
 		°^\circ ′^\prime ½\frac12 ¼\frac14 ¾\frac34`)
-	// texAccents goes by the combining character.
-	texAccents = pairs("\u0300\\` \u0301\\' \u0302\\^ \u0303\\~ \u0304\\= \u0306\\u \u0307\\. \u0308\\\" \u030a\\r \u030b\\H \u030c\\v \u0323\\d \u0327\\c")
+	// Accents go by the combining character.
+	texAccents     = pairs("\u0300\\` \u0301\\' \u0302\\^ \u0303\\~ \u0304\\= \u0306\\u \u0307\\. \u0308\\\" \u030a\\r \u030b\\H \u030c\\v \u0323\\d \u0327\\c")
+	texMathAccents = pairs("\u0301\\acute \u0302\\hat \u0303\\tilde \u0304\\bar \u0307\\dot \u0308\\ddot")
 )
 
 // texToken matches, in this order: a number with a sign or an exponent, after what may precede one; superscripts;
@@ -88,11 +89,15 @@ func texCharacter(character string) string {
 
 func texAccented(runes []rune) (string, bool) {
 	tex, ok := texPlain(runes[0])
+	accents, fence := texAccents, ""
+	if formula, is := texMathematics[runes[0]]; is {
+		tex, accents, fence = formula, texMathAccents, "$"
+	}
 	for _, mark := range runes[1:] {
-		accent, known := texAccents[mark]
+		accent, known := accents[mark]
 		tex, ok = accent+"{"+tex+"}", ok && known && unicode.IsLetter(runes[0])
 	}
-	return tex, ok
+	return fence + tex + fence, ok
 }
 
 func texPlain(r rune) (string, bool) {

@@ -42,14 +42,14 @@ The notebook is not changed. A cell that fails stops the command.`,
 				return usageError{err}
 			}
 			options.Scale = string(scale)
-			notebooks, err := planReports(paths, options.Out)
+			options.Notebooks, err = planReports(paths, options.Out)
 			if err == nil && pdf {
 				options.Browser, err = jupyter.FindBrowser()
 			}
 			if err != nil {
 				return err
 			}
-			result, err := writeReports(cmd.Context(), notebooks, options)
+			result, err := writeReports(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
@@ -86,7 +86,7 @@ func planReports(paths []string, out string) (notebooks []jupyter.Notebook, err 
 	return notebooks, err
 }
 
-func writeReports(ctx context.Context, notebooks []jupyter.Notebook, options jupyter.ReportOptions) (result reportResult, err error) {
+func writeReports(ctx context.Context, options jupyter.ReportOptions) (result reportResult, err error) {
 	checkout, err := kernel.FindCheckout()
 	if err != nil {
 		return result, err
@@ -98,8 +98,8 @@ func writeReports(ctx context.Context, notebooks []jupyter.Notebook, options jup
 	if err != nil {
 		return result, err
 	}
-	reports := make([]jupyter.Report, len(notebooks))
-	for i, notebook := range notebooks {
+	reports := make([]jupyter.Report, len(options.Notebooks))
+	for i, notebook := range options.Notebooks {
 		if reports[i], err = j.Report(ctx, notebook, options); err != nil {
 			return result, err
 		}

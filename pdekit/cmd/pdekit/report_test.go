@@ -182,7 +182,7 @@ func TestSeveralReportsWithProvenanceAndExports(t *testing.T) {
 		rows += fmt.Sprintf("%d,%d.5\n", i, i+i%7)
 	}
 	first, second, exports := filepath.Join(dir, "a #1.ipynb"), filepath.Join(dir, "b.ipynb"), filepath.Join(dir, "b-exports")
-	notebooktest.Write(t, first, notebooktest.Markdown("# Is `<b>` & co?\n![map](absent.png)"), notebooktest.Code(bothStudies))
+	notebooktest.Write(t, first, notebooktest.Markdown("# Is `<b>` & co?\n![map](absent.png) [Next](b.ipynb)"), notebooktest.Code(bothStudies))
 	notebooktest.Write(t, second, notebooktest.Code(bothStudies))
 	if err := errors.Join(os.WriteFile(filepath.Join(dir, "rows.csv"), []byte(rows), 0o644),
 		os.CopyFS(exports, fstest.MapFS{"figure-09.svg": {}, "notes.txt": {}})); err != nil {
@@ -213,6 +213,7 @@ func TestSeveralReportsWithProvenanceAndExports(t *testing.T) {
 	if steps[0] != steps[1] {
 		t.Errorf("trained now, the provenance is\n%s\nand from the store\n%s", steps[0], steps[1])
 	}
+	wantAll(t, string(fileContents(t, result.Reports[0])), `<a href="b.html">Next</a>`, "&amp; co?</title>")
 	wantAll(t, got.stderr, "the image absent.png is not in the report")
 	wantAll(t, string(fileContents(t, result.Index)), `href="./a%20%231.html">Is `+"`&lt;b&gt;`"+` &amp; co?<`, `href="./b.html">b<`)
 	if names, err := fs.Glob(os.DirFS(exports), "*"); err != nil ||

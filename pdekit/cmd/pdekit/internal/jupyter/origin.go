@@ -30,11 +30,11 @@ func (o origin) html() string {
 		{"Notebook", fmt.Sprintf("%s, SHA-256 %x", filepath.Base(o.notebook.Path), o.notebook.hash[:8])},
 		{"Date", time.Now().UTC().Format("2006-01-02 15:04 UTC")},
 		{"Version", fmt.Sprintf("pdekit %s. Cells compiled by %s against source %s.", o.options.Version, o.toolchain, o.source)},
-		{"Backend", cmp.Or(strings.Join(o.steps.Backends(), "; "), "none, since no study ran")},
+		{"Backend", cmp.Or(strings.Join(o.steps.Backends(), "; "), "none recorded")},
 		{"Hardware", hardware()},
 		{"Scale", cmp.Or(strings.Join(o.steps.Scales(), ", "), o.options.Scale+" was asked for, and no study names one")},
 	}}
-	steps := "<p>The cells made and read no data set, and ran no study.</p>"
+	steps := "<p>No data set or study was recorded.</p>"
 	if t := o.steps.Table(); len(t.Rows) > 0 {
 		t.Caption = "What the cells ran. A study is listed alike whether it was trained now or found in the store."
 		steps = t.HTML()

@@ -36,13 +36,18 @@ func FindBrowser() (string, error) {
 	return "", errors.New("a PDF needs a browser, and none was found: " + BrowserRemedy)
 }
 
-// printPDF prints the page at an absolute path, with an empty profile beside it and no name resolved.
-func printPDF(ctx context.Context, browser, page, pdf string) error {
+// printPDF prints a page to the file out, with an empty profile and no name resolved. It may leave files in work, which is an absolute path.
+func printPDF(ctx context.Context, browser, text, work, out string) error {
+	page, pdf := filepath.Join(work, "print.html"), filepath.Join(work, "print.pdf")
+	// A relative link would be printed as a path into work.
+	if err := os.WriteFile(page, []byte(relink(text, func(string) string { return "" })), 0o600); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, printLimit)
 	defer cancel()
 	args := []string{
 		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + filepath.Join(filepath.Dir(page), "profile"),
+		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + filepath.Join(work, "profile"),
 		// Virtual time stands still while scripts work, so equations are set first however slow the machine.
 		"--virtual-time-budget=60000", "--no-pdf-header-footer", "--generate-pdf-document-outline", "--print-to-pdf=" + pdf,
 	}
@@ -56,5 +61,5 @@ func printPDF(ctx context.Context, browser, page, pdf string) error {
 	if err != nil {
 		return fmt.Errorf("%s printed no PDF: %w\nName another browser in PDEKIT_BROWSER, or leave out --pdf", browser, err)
 	}
-	return nil
+	return os.Rename(pdf, out)
 }

@@ -26,6 +26,8 @@ type ReportOptions struct {
 	HideCode, Export bool
 	// Browser, if any, prints a PDF. See [FindBrowser].
 	Browser string
+	// Notebooks are all that are being reported in Out, so that links between them lead to their reports.
+	Notebooks []Notebook
 }
 
 // Report is the paths of what was made of a notebook. Those that were not asked for are empty.
@@ -48,7 +50,7 @@ func (j Jupyter) Report(ctx context.Context, notebook Notebook, o ReportOptions)
 		return Report{}, fmt.Errorf("cannot write in %s: %w; choose another folder with --out", o.Out, errors.Unwrap(err))
 	}
 	defer func() { _ = os.RemoveAll(work) }()
-	page, pdf, exports := filepath.Join(work, "page.html"), filepath.Join(work, "page.pdf"), ""
+	page, exports := filepath.Join(work, "page.html"), ""
 	if o.Export {
 		exports = filepath.Join(work, "exports")
 		if err := os.Mkdir(exports, 0o755); err != nil {
@@ -64,22 +66,20 @@ func (j Jupyter) Report(ctx context.Context, notebook Notebook, o ReportOptions)
 	}
 	base := filepath.Join(o.Out, notebook.Name())
 	report := Report{Title: notebook.Title, HTML: base + ".html"}
-	if o.Browser != "" {
-		report.PDF = base + ".pdf"
-		if err := printPDF(ctx, o.Browser, page, pdf); err != nil {
-			return Report{}, fmt.Errorf("%s: %w", notebook.Path, err)
-		}
-		if err := os.Rename(pdf, report.PDF); err != nil {
-			return Report{}, err
-		}
-	}
 	if o.Export {
 		report.Exports = base + "-exports"
 		if err := replaceExports(exports, report.Exports); err != nil {
 			return Report{}, err
 		}
 	}
-	return report, os.Rename(page, report.HTML)
+	if err := os.Rename(page, report.HTML); err != nil || o.Browser == "" {
+		return report, err
+	}
+	report.PDF = base + ".pdf"
+	if err := printPDF(ctx, o.Browser, text, work, report.PDF); err != nil {
+		return report, fmt.Errorf("%s is written, but %w", report.HTML, err)
+	}
+	return report, nil
 }
 
 var (
@@ -112,6 +112,7 @@ func (j Jupyter) page(ctx context.Context, notebook Notebook, o ReportOptions, w
 			progress.Note(ctx, fmt.Sprintf("%s: the image %s is not in the report: save it beside the notebook, and link to that file", notebook.Path, address))
 		}
 	}
+	page = relink(page, toReports(notebook, o.Notebooks))
 	title := titleElement.FindStringIndex(page)
 	cells, end, found := strings.CutLast(page, "</main>")
 	if title == nil || !found {
