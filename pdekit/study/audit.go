@@ -2,12 +2,14 @@ package study
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/progress"
+	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
 // ResidualKind is a way to make a residual of an equation.
@@ -24,6 +26,9 @@ func (p *plan) audit(ctx context.Context) error {
 	physics, _ := p.physics()
 	if physics.equation == nil || p.DataUnits {
 		return nil
+	}
+	if f, ok := p.Model.(surrogate.FNO); ok && !f.Positioned && physics.equation.Positioned() {
+		return errors.New("the equation depends on position, and an FNO that commutes with shifts cannot learn that: set Positioned in surrogate.FNO")
 	}
 	findings, err := diagnose.Audit(ctx, *physics.equation, p.Data.Train)
 	if err != nil {

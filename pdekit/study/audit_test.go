@@ -114,3 +114,31 @@ func TestAnInterruptedStudyEndsAsAnUnbrokenOneDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestATestSplitThatBreaksTheEquationIsPointedOut(t *testing.T) {
+	t.Setenv("PDEKIT_STORE", t.TempDir())
+	eq, p := equation.Heat.With("nu", 0.1), study.Protocol{Seeds: 1, Training: fit.Settings{Updates: 1}}
+	data := must(datasets.Generate(t.Context(), eq, smallRecipe()))
+	for _, want := range []bool{false, true} {
+		if summary := must(p.Compare(t.Context(), data, tiny, study.Residual(eq, 1))).Summary(); strings.Contains(summary, "the test split differs") != want {
+			t.Error(summary)
+		}
+		data.Test = must(datasets.Generate(t.Context(), eq.With("nu", 1), smallRecipe())).Test
+	}
+	if _, err := p.Compare(t.Context(), data, tiny, study.Residual(equation.MustParse("u_t = u_xx + sin(x)"))); err == nil || !strings.Contains(err.Error(), "Positioned") {
+		t.Errorf("a forced equation on a plain FNO gave %v", err)
+	}
+}
+
+func TestATinyEffectIsShownToItsDigits(t *testing.T) {
+	arm := func(name string, errors ...float64) (a study.ArmResult) {
+		for _, e := range errors {
+			a.Name, a.Runs = name, append(a.Runs, study.Run{Score: diagnose.Score{OneStep: e}})
+		}
+		return a
+	}
+	r := study.Result{Arms: []study.ArmResult{arm(study.PhysicsArm, 1, 1), arm(study.GenericArm, 0.9997, 0.9997)}}
+	if !strings.Contains(r.Summary(), "0.9997 times") {
+		t.Error(r.Summary())
+	}
+}

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pdekit/lab/pdekit/fit"
@@ -13,12 +14,14 @@ type Config struct {
 	Weight, WeightDecay, Noise             float64
 	Rate, FinalRate, Epsilon, Beta1, Beta2 float64
 	Steps                                  int
+	// Control is no setting of the trainer: it is the weight of the rescaled loss that a [Prior] is added to.
+	Control float64
 }
 
 func (c Config) String() string {
-	names := []string{"λ", "decay", "noise", "rate", "final rate", "ε", "β₁", "β₂", "steps"}
+	names := []string{"λ", "decay", "noise", "rate", "final rate", "ε", "β₁", "β₂", "steps", "on the control at"}
 	var parts []string
-	for i, value := range []float64{c.Weight, c.WeightDecay, c.Noise, c.Rate, c.FinalRate, c.Epsilon, c.Beta1, c.Beta2, float64(c.Steps)} {
+	for i, value := range []float64{c.Weight, c.WeightDecay, c.Noise, c.Rate, c.FinalRate, c.Epsilon, c.Beta1, c.Beta2, float64(c.Steps), c.Control} {
 		if value != 0 {
 			parts = append(parts, fmt.Sprintf("%s %g", names[i], value))
 		}
@@ -27,7 +30,10 @@ func (c Config) String() string {
 }
 
 // Or returns c with its zero fields taken from other.
-func (c Config) Or(other Config) Config { return configOf(c.Apply(other.Apply(fit.Settings{}))) }
+func (c Config) Or(other Config) Config {
+	s := c.Apply(other.Apply(fit.Settings{}))
+	return Config{s.Weight, s.WeightDecay, s.Noise, s.Rate, s.FinalRate, s.Epsilon, s.Beta1, s.Beta2, s.Steps, cmp.Or(c.Control, other.Control)}
+}
 
 // Apply returns the settings with the fields that c sets.
 func (c Config) Apply(s fit.Settings) fit.Settings {
@@ -37,6 +43,15 @@ func (c Config) Apply(s fit.Settings) fit.Settings {
 	return s
 }
 
-func configOf(s fit.Settings) Config {
-	return Config{s.Weight, s.WeightDecay, s.Noise, s.Rate, s.FinalRate, s.Epsilon, s.Beta1, s.Beta2, s.Steps}
+// crossed returns each configuration filled in by each of the others, without repeats.
+func crossed(configs, others []Config) []Config {
+	var all []Config
+	for _, c := range configs {
+		for _, other := range others {
+			if both := c.Or(other); !slices.Contains(all, both) {
+				all = append(all, both)
+			}
+		}
+	}
+	return all
 }

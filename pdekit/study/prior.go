@@ -1,7 +1,9 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
 
@@ -10,14 +12,12 @@ import (
 	"github.com/pdekit/lab/pdekit/objective"
 )
 
-// priorBase is the weight of the rescaled loss under a prior: the middle one of the control's.
-const priorBase = 0.1
-
 // Prior is an arm for a penalty of your own, such as [objective.Mass], which gets a verdict as the physics arm does.
 //
-// A prior says nothing of most errors, so it is added to the control's rescaled loss, at 0.1, and not to the plain one.
+// A prior says nothing of most errors, so it is added to the control's rescaled loss and not to the plain one. It is
+// tried on each of the control's weights, so that one which never acts is exactly the control.
 // The penalty's own size does not matter: it is first brought to that of the rescaled loss by [fit.Data.Gauge].
-// The weights, by default 0.001, 0.03 and 1, then run from a hundredth of that loss to ten times it.
+// The weights are by default 0.001, 0.03 and 1.
 func Prior(name string, penalty objective.Loss, weights ...float64) Arm {
 	if len(weights) == 0 {
 		weights = []float64{0.001, 0.03, 1}
@@ -25,10 +25,23 @@ func Prior(name string, penalty objective.Loss, weights ...float64) Arm {
 	return Arm{Name: name, Penalty: penalty, Configs: weighted(weights), prior: true}
 }
 
-// onControl returns the penalty that, times weight, is the rescaled loss at its base plus the gauged prior at that weight.
-func onControl(prior objective.Loss, gauge fit.Gauge, weight float64) objective.Loss {
+// controls returns the weights that the rescaled arm tunes, as configurations for a prior.
+func (q Question) controls() []Config {
+	control := Rescaled()
+	if i := slices.IndexFunc(q.Arms, func(a Arm) bool { return a.Name == RescaledArm && !a.prior }); i >= 0 {
+		control = q.Arms[i]
+	}
+	var configs []Config
+	for _, c := range q.configs(control) {
+		configs = append(configs, Config{Control: cmp.Or(c.Weight, q.Training.Weight)})
+	}
+	return configs
+}
+
+// onControl returns the penalty that, times weight, is the rescaled loss at the control's weight plus the gauged prior at that weight.
+func onControl(prior objective.Loss, gauge fit.Gauge, weight, control float64) objective.Loss {
 	return func(s objective.Step) *graph.Node {
-		return graph.Add(graph.MulScalar(objective.Rescaled(s), priorBase/weight), graph.MulScalar(prior(s), gauge.Scale))
+		return graph.Add(graph.MulScalar(objective.Rescaled(s), control/weight), graph.MulScalar(prior(s), gauge.Scale))
 	}
 }
 

@@ -64,19 +64,21 @@ func TestAPriorsSizeAndUnitsDoNotMatter(t *testing.T) {
 	for _, got := range []study.Result{
 		withPrior(t, protocol, splits(), study.Prior("mass", massTimes(1.0/1024))), withPrior(t, protocol, larger, study.Prior("mass", massTimes(1))),
 	} {
-		if !floats.EqualApprox(got.Arm("mass").Errors(), want.Errors(), 1e-7) || len(want.Configs) != len(got.Arm(study.RescaledArm).Configs) {
+		if !floats.EqualApprox(got.Arm("mass").Errors(), want.Errors(), 1e-7) || len(want.Configs) != 3*len(got.Arm(study.RescaledArm).Configs) {
 			t.Errorf("got %v, want %v", got.Arm("mass").Errors(), want.Errors())
 		}
 	}
 }
 
 func TestAPriorThatNeverActsIsItsControl(t *testing.T) {
-	r := withPrior(t, protocol, splits(), study.Prior("bounds", objective.Bounds(-5, math.Inf(1)), 0.025, 0.1, 0.4))
+	r := withPrior(t, protocol, splits(), study.Prior("bounds", objective.Bounds(-5, math.Inf(1)), 0.25))
 	for seed, run := range r.Arm("bounds").Runs {
-		control := r.Arm(study.RescaledArm).Runs[seed].Validation[1]
-		if !floats.EqualApprox(run.Validation, []float64{control, control, control}, 1e-6) {
-			t.Errorf("got %v, and the control at λ = 0.1 has %g", run.Validation, control)
+		if control := r.Arm(study.RescaledArm).Runs[seed].Validation; !floats.EqualApprox(run.Validation, control, 1e-6) {
+			t.Errorf("got %v, and the control has %v", run.Validation, control)
 		}
+	}
+	if verdict := r.Verdict(); verdict == study.Hurts || verdict == study.Helps {
+		t.Errorf("it %s: %s", verdict, r.Summary())
 	}
 }
 

@@ -142,7 +142,7 @@ func (p *plan) contestsOf(ctx context.Context, b backend.Backend, data *fit.Data
 		}
 		penalty := arm.Penalty
 		if arm.prior {
-			penalty = onControl(penalty, p.gauges[arm.Name], settings[0].Weight)
+			penalty = onControl(penalty, p.gauges[arm.Name], settings[0].Weight, some[0].Control)
 		}
 		jobs, err := fit.Jobs(ctx, b, data, p.Model, penalty, settings...)
 		if err != nil {
@@ -175,18 +175,13 @@ func (q Question) configs(arm Arm) []Config {
 			own = physics.Configs
 		}
 	}
+	if arm.prior {
+		own = crossed(own, q.controls())
+	}
 	if len(q.Optimisers) == 0 {
 		return own
 	}
-	var configs []Config
-	for _, c := range own {
-		for _, optimiser := range q.Optimisers {
-			if both := c.Or(optimiser); !slices.Contains(configs, both) {
-				configs = append(configs, both)
-			}
-		}
-	}
-	return configs
+	return crossed(own, q.Optimisers)
 }
 
 func (q Question) physics() (Arm, bool) {

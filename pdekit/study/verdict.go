@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pdekit/lab/pdekit/diagnose"
+	"github.com/pdekit/lab/pdekit/stats"
 )
 
 // Verdict is the answer in a word or a few.
@@ -90,7 +91,8 @@ func (r Result) Summary() string {
 		say("%s", r.meaning(subject))
 		for _, name := range r.Baselines() {
 			if ratio := r.RatioTo(name, subject); !math.IsNaN(ratio.Low) {
-				say("The %s arm's error is %.2f times the %s arm's (95%% interval %.2f to %.2f).", name, ratio.Value, subject, ratio.Low, ratio.High)
+				d := decimals(ratio)
+				say("The %s arm's error is %.*f times the %s arm's (95%% interval %.*f to %.*f).", name, d, ratio.Value, subject, d, ratio.Low, d, ratio.High)
 			} else if !math.IsNaN(ratio.Value) {
 				say("The %s arm's error is %.2f times the %s arm's, and one seed gives no interval.", name, ratio.Value, subject)
 			}
@@ -122,19 +124,33 @@ func (r Result) Summary() string {
 	return strings.Join(lines, "\n")
 }
 
-// doubts returns what is known of whether the data obeys the equation: from the audit, or else from the solver's score.
+// decimals returns how many a ratio needs for its interval's ends to be told from 1: two, or up to six.
+func decimals(ratio stats.Interval) int {
+	nearest := min(math.Abs(ratio.Low-1), math.Abs(ratio.High-1))
+	if ratio.Low <= 1 && 1 <= ratio.High {
+		return 2
+	}
+	return int(min(max(math.Ceil(-math.Log10(nearest)), 2), 6))
+}
+
+// doubts returns what is known of whether the data obeys the equation: from the audit, and from the solver's test score.
 func (r Result) doubts() []string {
-	if r.Audit != nil {
-		return []string{r.Audit.Summary(), fmt.Sprintf("The physics arm trains on the %s residual.", r.Arm(PhysicsArm).Residual)}
-	}
-	if r.SolverFailure != nil {
-		return []string{fmt.Sprintf("Check the equation first. Its solver cannot follow this data: %v", r.SolverFailure)}
-	}
 	reference := map[string]float64{}
 	for _, ref := range r.References {
 		reference[ref.Name] = ref.OneStep
 	}
-	if missed := reference[Solver] / reference[DoingNothing]; missed > 0.05 {
+	missed := reference[Solver] / reference[DoingNothing]
+	switch astray := missed > 0.05; {
+	case r.Audit != nil:
+		lines := []string{r.Audit.Summary(), fmt.Sprintf("The physics arm trains on the %s residual.", r.Arm(PhysicsArm).Residual)}
+		if astray && (r.Audit.Verdict == diagnose.Valid || r.Audit.Verdict == diagnose.CoarseStep) {
+			lines = slices.Insert(lines, 1, fmt.Sprintf(
+				"That is of the training split, and the test split differs: there the equation's solver has %.2f times the error of doing nothing. Audit the test data before you trust what follows.", missed))
+		}
+		return lines
+	case r.SolverFailure != nil:
+		return []string{fmt.Sprintf("Check the equation first. Its solver cannot follow this data: %v", r.SolverFailure)}
+	case astray:
 		return []string{fmt.Sprintf(
 			"Check the equation first. Its own solver has %.2f times the error of doing nothing, so the data may be noisy, not periodic or too coarse, or may not obey this equation.", missed)}
 	}
