@@ -37,6 +37,8 @@ const (
 	Score Kind = "score"
 	// Fit is the predictions of one fit in a price study.
 	Fit Kind = "fit"
+	// Pointer leads to a run from any kind of machine.
+	Pointer Kind = "pointer"
 	// Other is a value that names no kind.
 	Other Kind = "other"
 )

@@ -1,11 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/pdekit/lab/pdekit/progress"
 )
@@ -32,9 +35,9 @@ func (p Pruning) check(entries Entries) error {
 	if p.All && (len(p.Kinds) > 0 || p.Unused > 0) {
 		return errors.New("all entries and only some were chosen: choose one or the other")
 	}
-	known := []Kind{Run, Checkpoint, Score, Fit, Other, Damaged, Unfinished}
+	known := []Kind{Run, Checkpoint, Score, Fit, Pointer, Other, Damaged, Unfinished}
 	for _, kind := range p.Kinds {
-		if !slices.Contains(known, kind) && entries.ByKind()[kind] == nil {
+		if !slices.Contains(known, kind) && !slices.ContainsFunc(entries, func(e Entry) bool { return e.Kind == kind }) {
 			return fmt.Errorf("there is no kind of entry %q: the kinds are %v", kind, known)
 		}
 	}
@@ -65,31 +68,44 @@ func (s Store) Prune(ctx context.Context, p Pruning) (Entries, error) {
 	if err := p.check(entries); err != nil {
 		return nil, err
 	}
-	task := progress.Start(ctx, "Checking the store", int64(len(entries)))
+	task := progress.Start(ctx, "Pruning the store", int64(len(entries)))
 	defer task.Finish()
-	removed := Entries{}
-	for _, e := range entries {
-		if err := context.Cause(ctx); err != nil {
-			return removed, err
-		}
-		if task.Add(1); !p.chooses(e) && e.Kind != Unfinished {
-			content, err := readShared(e.Path)
-			if err != nil && !gone(err) {
-				return removed, s.explain(reading, err)
-			}
-			if _, sound := unseal(e.key, content); err == nil && !sound {
-				e.Kind = Damaged
-			}
-		}
-		if !p.chooses(e) {
-			continue
-		}
-		if !p.DryRun {
-			if err := s.remove(e.Path); err != nil {
-				return removed, err
-			}
-		}
-		removed = append(removed, e)
+	group, inner := errgroup.WithContext(ctx)
+	group.SetLimit(filesAtOnce)
+	taken := make([]bool, len(entries))
+	for i := 0; i < len(entries) && inner.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			taken[i], err = s.prune(&entries[i], p)
+			task.Add(1)
+			return err
+		})
 	}
-	return removed, nil
+	err = cmp.Or(group.Wait(), context.Cause(ctx))
+	removed := Entries{}
+	for i, e := range entries {
+		if taken[i] {
+			removed = append(removed, e)
+		}
+	}
+	return removed, err
+}
+
+// filesAtOnce hides the wait for a disk or a network.
+const filesAtOnce = 16
+
+// prune removes one entry if it is chosen or turns out to be damaged, and says whether it is.
+func (s Store) prune(e *Entry, p Pruning) (taken bool, err error) {
+	if !p.chooses(*e) && e.Kind != Unfinished {
+		content, err := readShared(e.Path)
+		if err != nil && !gone(err) {
+			return false, s.explain(reading, err)
+		}
+		if _, sound := unseal(e.key, content); err == nil && !sound {
+			e.Kind = Damaged
+		}
+	}
+	if taken = p.chooses(*e); taken && !p.DryRun {
+		err = s.remove(e.Path)
+	}
+	return taken && err == nil, err
 }

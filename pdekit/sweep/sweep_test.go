@@ -130,6 +130,9 @@ func TestAStoreOfFormatOneOpens(t *testing.T) {
 	if diff := cmp.Diff(want, must(sweep.Load(s, fit.Job{Key: store.KeyOf("sample")})).Outcome); diff != "" {
 		t.Error(diff)
 	}
+	if got, _, err := store.Get[sweep.Pointer](s, store.KeyOf("sample pointer")); got != (sweep.Pointer{Key: store.KeyOf("sample"), Machine: "go on avx2"}) {
+		t.Errorf("got %v, %v", got, err)
+	}
 	if got, _, err := store.Get[sweep.Roster](s, store.KeyOf("sample roster")); !slices.Equal(got.Runs, []store.Key{store.KeyOf("sample")}) {
 		t.Errorf("got %v, %v", got, err)
 	}

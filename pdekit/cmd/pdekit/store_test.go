@@ -29,7 +29,7 @@ func TestListAndPruneTheStore(t *testing.T) {
 		content, _ := os.ReadFile(e.Path)
 		bytes += int64(len(content))
 	}
-	if held.Count != 2 || held.Bytes != bytes || held.Kinds["run"].Bytes+held.Kinds["checkpoint"].Bytes != bytes || !strings.Contains(outcomeOf(t.Context(), "store").stdout, "checkpoint") {
+	if held.Count != 3 || held.Bytes != bytes || held.Kinds["run"].Bytes+held.Kinds["checkpoint"].Bytes+held.Kinds["pointer"].Bytes != bytes || !strings.Contains(outcomeOf(t.Context(), "store").stdout, "checkpoint") {
 		t.Errorf("got %+v for %d bytes", held, bytes)
 	}
 	for _, flags := range []string{"--unused-days 0", "--unused-days -1", "--unused-days NaN", "--unused-days 1e9", "--kind=", "--kind runs", "--all --kind run", "everything"} {
@@ -40,7 +40,7 @@ func TestListAndPruneTheStore(t *testing.T) {
 	for _, c := range []struct {
 		flags         string
 		removed, left int64
-	}{{"", 0, 2}, {"--unused-days 1", 0, 2}, {"--all --dry-run", 2, 2}, {"--kind checkpoint,fit", 1, 1}, {"--all", 1, 0}} {
+	}{{"", 0, 3}, {"--unused-days 1", 0, 3}, {"--all --dry-run", 3, 3}, {"--kind checkpoint,fit", 1, 2}, {"--all", 2, 0}} {
 		removed := resultOf[stored](t, strings.Fields("store prune "+c.flags)...)
 		if left := resultOf[stored](t, "store"); removed.Count != c.removed || left.Count != c.left {
 			t.Errorf("%s: removed %+v and left %+v", c.flags, removed, left)
