@@ -4,13 +4,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
 )
 
-// Root may write anywhere, so the test's thread takes the file permissions of nobody.
+// Root may write anywhere, so root runs this test as nobody.
 func TestAStoreWithoutWritePermissionIsReadAndNotChanged(t *testing.T) {
 	s, key := in(t.TempDir()), KeyOf("test")
 	check(t, Put(s, key, 7))
@@ -23,9 +22,10 @@ func TestAStoreWithoutWritePermissionIsReadAndNotChanged(t *testing.T) {
 	check(t, os.Chmod(s.path(key), 0o444))
 	chmod(0o555)
 	defer chmod(0o755)
-	runtime.LockOSThread()
-	check(t, syscall.Setfsuid(65534))
-	defer func() { check(t, syscall.Setfsuid(os.Geteuid())) }()
+	if os.Geteuid() == 0 {
+		check(t, syscall.Seteuid(65534))
+		defer func() { check(t, syscall.Seteuid(0)) }()
+	}
 
 	if value, _, err := Get[int](s, key); value != 7 {
 		t.Errorf("got %v, %v", value, err)
