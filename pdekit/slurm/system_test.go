@@ -182,11 +182,24 @@ func TestAPriceAndWhatCanGoWrong(t *testing.T) {
 	writeTable(t, name, 2)
 	price("--slurm", "--partition=absent").finish(t, 1, "nothing was submitted", "invalid partition")
 	ask(t, "scontrol", "update", "PartitionName=main", "State=DOWN")
-	edited := price("--slurm", "--tasks=1")
-	await(t, "the submission", func() bool { return len(jobs(t)) == 2 })
+	twins := []*process{price("--slurm", "--tasks=1"), price("--slurm", "--tasks=1")}
+	for _, twin := range twins {
+		await(t, "the submission", func() bool { return strings.Contains(twin.said(), "job") })
+	}
+	if len(jobs(t)) != 2 {
+		t.Fatalf("two commands at once left the jobs %v", jobs(t))
+	}
 	writeTable(t, name, 3)
+	unseen := price("--slurm", "--tasks=1")
+	await(t, "the submission", func() bool { return len(jobs(t)) == 3 })
+	if err := os.Symlink("absent/log", fileOf(jobs(t)[2], "task-0.log")); err != nil {
+		t.Fatal(err)
+	}
 	ask(t, "scontrol", "update", "PartitionName=main", "State=UP")
-	edited.finish(t, 1, "failed", "not the study that was submitted")
+	for _, twin := range twins {
+		twin.finish(t, 1, "failed", "not the study that was submitted")
+	}
+	unseen.finish(t, 1, "left no log", "PDEKIT_STORE")
 
 	start(t, program("pdekit"), "run", "headline", "--slurm", "--gpus=1", "--tasks=1").finish(t, 1, "was given a GPU", "GOMLX_BACKEND=go")
 }

@@ -61,7 +61,7 @@ type Unfinished struct {
 func (u Unfinished) String() string { return u.Error() }
 
 func (u Unfinished) Error() string {
-	return fmt.Sprintf("Shard %s has done its share. %s\nThe other shards have %s left: %d. Once all have run, run this again: it gives the study's result, or does its share of the next stage.",
+	return fmt.Sprintf("Shard %s has done its share. %s\nLeft for the other shards: %[4]d of the %[3]s. Once all have run, run this again: it gives the study's result, or does its share of the next stage.",
 		u.Shard, u.Count, u.Parts, u.Missing)
 }
 
