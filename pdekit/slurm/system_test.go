@@ -111,7 +111,7 @@ func TestACommandSurvivesAKillAndACancelledTask(t *testing.T) {
 	await(t, "the reason for waiting", func() bool { return strings.Contains(second.said(), "PartitionDown") })
 	ask(t, "scontrol", "update", "PartitionName=short", "State=UP")
 	share := cancelMidway(t)
-	second.finish(t, 1, "Following job 1,", "Task 1_0 was cancelled", "only what is missing")
+	second.finish(t, 1, "Following job 1,", "Task 1_0 was cancelled", "Interrupted.", "only what is missing")
 	missing := untrained(share)
 
 	merged := decode[result](t, submit().finish(t, 0))
@@ -139,7 +139,7 @@ func TestACellSurvivesACancelledTask(t *testing.T) {
 	newStore(t)
 	first := start(t, program("cell"), "main")
 	share := cancelMidway(t)
-	first.finish(t, 1, "Task 1_0 was cancelled")
+	first.finish(t, 1, "Task 1_0 was cancelled", "Interrupted.")
 	missing := untrained(share)
 	if merged := ask(t, program("cell"), "main"); merged != local || !strings.Contains(local, "printed last") {
 		t.Errorf("got\n%swant\n%s", merged, local)
