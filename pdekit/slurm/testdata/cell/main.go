@@ -29,7 +29,7 @@ func main() {
 	}
 	show.Text("shown first")
 	data, eq := show.Must(datasets.Burgers.Headline(ctx)), datasets.Burgers.Equation()
-	protocol := study.Protocol{Seeds: 4, Training: fit.Settings{Updates: 2000, Batch: 16}}
+	protocol := study.Protocol{Seeds: 4, Training: fit.Settings{Updates: 8000, Batch: 16}}
 	result := show.Must(protocol.Compare(ctx, data, mine, study.Residual(eq, 0.1, 1), study.Rescaled()))
 	for _, arm := range result.Arms {
 		show.Text("%s %v", arm.Name, arm.Errors())
