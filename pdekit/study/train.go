@@ -48,6 +48,7 @@ func Train(ctx context.Context, data datasets.Splits, model surrogate.Model, pen
 	if err != nil {
 		return Model{}, err
 	}
+	Protocol{Seeds: 1, Training: settings}.record("one model", b, data)
 	for _, note := range jobs[0].Notes() {
 		progress.Note(ctx, note)
 	}

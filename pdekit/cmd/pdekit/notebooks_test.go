@@ -81,7 +81,7 @@ show.Text("Reused at first: %d.", mine.Reused)`), mistake("%%\nshow.It(mine)"), 
 	path := filepath.Join(t.TempDir(), "rules.ipynb")
 	notebooktest.Write(t, path, cells...)
 	notebooktest.Smoke(t)
-	wantAll(t, reportOf(t, path), "Reused at first: 0.", "undefined: mine", "expected declaration", "Reused in all: 1.")
+	wantAll(t, reportOf(t, path), "Reused at first: 0.", "undefined: mine", "expected declaration", "Reused in all: 1.", ">one model<")
 }
 
 // BenchmarkCell times two cells of the tour in a warm kernel, as Jupyter runs them: unchanged, and

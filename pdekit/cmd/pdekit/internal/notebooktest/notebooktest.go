@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/jupyter"
 	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/kernel"
 )
 
@@ -23,17 +23,7 @@ type Cell struct {
 }
 
 // Text is a string that a notebook may store as a list of its lines.
-type Text string
-
-// UnmarshalJSON reads either form.
-func (t *Text) UnmarshalJSON(data []byte) error {
-	var lines []string
-	if json.Unmarshal(data, &lines) != nil {
-		return json.Unmarshal(data, (*string)(t))
-	}
-	*t = Text(strings.Join(lines, ""))
-	return nil
-}
+type Text = jupyter.CellText
 
 // Code returns a code cell that has not been run.
 func Code(source string) Cell {
