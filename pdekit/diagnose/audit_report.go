@@ -135,7 +135,7 @@ func (f Findings) Figure() figure.Figure {
 	noise.Dashed = true
 	curves := []figure.Series{curve("u_t", "truth", s.rate), curve("Crank–Nicolson", "physics", s.residual)}
 	if s.solver != nil {
-		curves = append(curves, curve("solver-consistent", "rescaled", s.solver))
+		curves = append(curves, curve("solver-consistent", "solver-consistent", s.solver))
 	}
 	if s.fitted != nil {
 		curves = append(curves, curve("fitted", "heat", s.fitted))

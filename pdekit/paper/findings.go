@@ -110,12 +110,13 @@ func (t *trials) answer(ctx context.Context, settings string) (Findings, error) 
 	f := Findings{Settings: settings, Conditions: t.conditions}
 	for i, result := range results {
 		f.Conditions[i].Result, f.Count = result, result.Count
+		for _, arm := range result.Arms {
+			if failures := arm.Failures(); failures != nil {
+				return Findings{}, fmt.Errorf("%s: %d runs of the %s arm failed, and the others are kept: %w", f.Conditions[i].Family, len(failures), arm.Name, failures[0].Err)
+			}
+		}
 	}
 	return f, nil
-}
-
-func both(a, b sweep.Count) sweep.Count {
-	return sweep.Count{Trained: a.Trained + b.Trained, Reused: a.Reused + b.Reused, Updates: a.Updates + b.Updates}
 }
 
 // Linear says whether a family's equation is linear.

@@ -98,7 +98,7 @@ func (r Recipe) Run(ctx context.Context) (RecipeResult, error) {
 		finals.add(Condition{Family: c.Family, Series: FinalSeries}, q)
 	}
 	final, err := finals.answer(ctx, r.String())
-	final.Conditions, final.Count = append(pilot.Conditions, final.Conditions...), both(pilot.Count, final.Count)
+	final.Conditions, final.Count = append(pilot.Conditions, final.Conditions...), pilot.Plus(final.Count)
 	return RecipeResult{r, final}, err
 }
 

@@ -43,7 +43,7 @@ func (s Study) start(ctx context.Context) (*runner, error) {
 			return nil, err
 		}
 	}
-	r.store, err = store.Default()
+	r.store, err = store.Open(ctx)
 	return r, err
 }
 

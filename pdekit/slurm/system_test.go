@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/pdekit/lab/pdekit/store"
 	"github.com/pdekit/lab/pdekit/sweep"
@@ -202,4 +203,28 @@ func TestAPriceAndWhatCanGoWrong(t *testing.T) {
 	unseen.finish(t, 1, "left no log", "PDEKIT_STORE")
 
 	start(t, program("pdekit"), "run", "headline", "--slurm", "--gpus=1", "--tasks=1").finish(t, 1, "was given a GPU", "GOMLX_BACKEND=go")
+}
+
+// The recipe has two stages, so the nodes must also agree with this machine on what the first one chose.
+func TestAnotherKindOfNodeGivesItsResult(t *testing.T) {
+	startSlurm(t)
+	type ran struct {
+		Rows []struct {
+			Arm, Chosen string
+			Error       float64
+		}
+		Elsewhere string
+		Trained   int
+	}
+	study := strings.Fields("run recipe --json --set epochs=1")
+	newStore(t)
+	local := decode[ran](t, ask(t, program("pdekit"), study...))
+	newStore(t)
+	merged := decode[ran](t, ask(t, program("pdekit"), append(study, "--slurm", "--partition=other", "--tasks=2")...))
+	if diff := cmp.Diff(local.Rows, merged.Rows, cmpopts.EquateApprox(1e-3, 0)); diff != "" || merged.Trained != local.Trained || !strings.Contains(merged.Elsewhere, "stock kernels") {
+		t.Errorf("got %+v: %s", merged, diff)
+	}
+	if again := decode[ran](t, start(t, program("pdekit"), study...).finish(t, 0, "--shard 0/1")); !cmp.Equal(local, again) {
+		t.Errorf("without Slurm, got %+v, want %+v", again, local)
+	}
 }

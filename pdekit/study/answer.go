@@ -37,6 +37,13 @@ func Answer(ctx context.Context, questions ...Question) ([]Result, error) {
 	if err != nil && (failures == nil || !slices.ContainsFunc(jobs, func(j fit.Job) bool { return failures[j.Key] == nil })) {
 		return nil, err
 	}
+	// A run that another kind of machine trained has come back with that machine's key.
+	rest := jobs
+	for _, p := range plans {
+		for _, c := range slices.Concat(p.contests...) {
+			rest = rest[copy(c.jobs, rest):]
+		}
+	}
 	task := progress.Start(ctx, "Scoring", int64(len(jobs)))
 	defer task.Finish()
 	results := make([]Result, len(plans))

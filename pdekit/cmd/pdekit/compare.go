@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/progress"
 	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/sweep"
@@ -35,7 +37,7 @@ func newCompareCommand() *cobra.Command {
 				return err
 			}
 			if save != "" {
-				if err := checkOutput("--save", save, args[0], test); err != nil {
+				if err := cmp.Or(checkOutput("--save", save, args[0], test), fit.CheckSavePath(save)); err != nil {
 					return err
 				}
 			}
@@ -162,6 +164,7 @@ type armJSON struct {
 	Chosen         []string `json:"chosen"`
 	Configurations int      `json:"configurations"`
 	Diverged       int      `json:"diverged"`
+	Failed         int      `json:"failed"`
 }
 
 type ratioJSON struct {
@@ -180,7 +183,7 @@ func newComparison(r study.Result) comparison {
 		c.Verdict, c.Audit = fmt.Sprintf("%s: %s", r.Audit.Verdict, c.Outcome), new(newAuditJSON(*r.Audit))
 	}
 	for _, arm := range r.Arms {
-		a := armJSON{scoreJSON: scoreJSON{number(arm.OneStep()), number(arm.Rollout()), arm.Cost().Seconds()}, Configurations: len(arm.Configs), Diverged: arm.Diverged()}
+		a := armJSON{scoreJSON: scoreJSON{number(arm.OneStep()), number(arm.Rollout()), arm.Cost().Seconds()}, Configurations: len(arm.Configs), Diverged: arm.Diverged(), Failed: len(arm.Failures())}
 		for _, run := range arm.Runs {
 			a.Errors, a.Chosen = append(a.Errors, number(run.OneStep)), append(a.Chosen, run.Config.String())
 		}

@@ -44,6 +44,11 @@ func newRunCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if path := cmd.Flag(recordFlag).Value.String(); path != "" {
+				if err := checkOutput("--"+recordFlag, path); err != nil {
+					return err
+				}
+			}
 			return experiments[i].run(cmd, scale, &flags)
 		},
 	}
