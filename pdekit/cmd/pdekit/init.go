@@ -40,7 +40,7 @@ Nothing is overwritten: a second run only adds the files that are missing.`,
 func initText(w kernel.Workspace) string {
 	text := fmt.Sprintf("Files in %s: %d created, %d kept as they were.\n", w.Dir, len(w.Created), len(w.Kept))
 	if !w.Linked {
-		text += "Its go.mod does not point at this pdekit. Notebooks do not need that. For Go programs, run this there:\n" +
+		text += "Its go.mod does not point at this pdekit. Only Go files of your own need that. For them, run this there:\n" +
 			"  go mod edit -replace " + shellWord("github.com/pdekit/lab="+w.Source) + " && go mod tidy\n"
 	}
 	return text + "Open it with: pdekit lab " + shellWord(w.Dir)

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"golang.org/x/mod/modfile"
 )
@@ -28,8 +27,6 @@ func (c Checkout) Init(dir string) (Workspace, error) {
 	if err := c.fill(&w); err != nil {
 		return Workspace{}, fmt.Errorf("cannot make a workspace in %s (%w): name a folder that you can write to", dir, err)
 	}
-	root, _ := pointedAt(dir)
-	w.Linked = root == c.Root
 	return w, nil
 }
 
@@ -49,8 +46,12 @@ func (c Checkout) fill(w *Workspace) error {
 	if err != nil {
 		return err
 	}
-	if err := w.create("go.mod", goMod); err != nil || slices.Contains(w.Kept, "go.mod") {
+	if err := w.create("go.mod", goMod); err != nil {
 		return err
+	}
+	root, _ := pointedAt(w.Dir)
+	if w.Linked = root == c.Root; !w.Linked {
+		return nil
 	}
 	return w.copy("go.sum", filepath.Join(c.Root, "go.sum"))
 }
