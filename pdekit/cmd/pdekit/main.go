@@ -43,6 +43,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) (exit
 	root := &cobra.Command{
 		Use:           "pdekit",
 		Short:         "Find out whether a PDE's residual helps a neural surrogate",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
