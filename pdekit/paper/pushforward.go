@@ -60,7 +60,7 @@ func (p Pushforward) String() string {
 func (p Pushforward) Question(ctx context.Context, viscosity float64) (study.Question, error) {
 	recipe := datasets.Burgers.HeadlineRecipe()
 	if recipe.Dt = 0.05; p.Steps < 2 || p.Steps >= recipe.Snapshots {
-		return study.Question{}, fmt.Errorf("K-step training takes 2 to %d steps, not %d", recipe.Snapshots-1, p.Steps)
+		return study.Question{}, fmt.Errorf("training on K steps takes 2 to %d steps, not %d", recipe.Snapshots-1, p.Steps)
 	}
 	data, err := datasets.Generate(ctx, equation.Burgers.With("nu", viscosity), recipe)
 	q := p.setup().question(data, 1, study.Arm{Name: OneStepArm, Configs: []study.Config{{Steps: 1}}}, study.Arm{Name: KStepArm, Configs: []study.Config{{Steps: p.Steps}}})

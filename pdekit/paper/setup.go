@@ -87,7 +87,7 @@ func (s Setup) check(arms ...string) error {
 // rising returns the values sorted and without repeats, or an error unless there are some and all are positive.
 func rising[T int | float64](name string, values []T) ([]T, error) {
 	sorted := slices.Compact(slices.Sorted(slices.Values(values)))
-	if len(sorted) == 0 || !(sorted[0] > 0) {
+	if positive := len(sorted) > 0 && sorted[0] > 0; !positive {
 		return nil, fmt.Errorf("the experiment's %s are %v: give at least one, and all above 0", name, values)
 	}
 	return sorted, nil
