@@ -148,7 +148,7 @@ func format(verb string, v float64) string {
 func formatRatio(ratio stats.Interval) string {
 	verb := "%.2f"
 	if 0 < ratio.Value && ratio.Value < 0.1 {
-		verb = "%.2g"
+		verb = "%#.2g"
 	}
 	if math.IsNaN(ratio.Low) {
 		return format(verb, ratio.Value)
@@ -159,9 +159,9 @@ func formatRatio(ratio stats.Interval) string {
 // side says where a ratio's interval lies, in the caller's words for above, below and across 1.
 func side(ratio stats.Interval, above, below, across string) string {
 	switch {
-	case ratio.Low > 1:
+	case study.Wins(ratio):
 		return above
-	case ratio.High < 1:
+	case study.Loses(ratio):
 		return below
 	}
 	return across

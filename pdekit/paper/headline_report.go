@@ -49,7 +49,7 @@ func (r HeadlineResult) Verdicts() table.Table { return r.verdicts(byDensity) }
 func (r HeadlineResult) Summary() string {
 	var beats, helps int
 	for _, c := range r.Conditions {
-		if c.Ratio(study.GenericArm).Low > 1 {
+		if study.Wins(c.Ratio(study.GenericArm)) {
 			beats++
 		}
 		if c.Verdict() == study.Helps {

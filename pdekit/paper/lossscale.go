@@ -137,11 +137,11 @@ func (c Condition) source() string {
 	switch {
 	case len(c.Arms) < len(LossScaleArms):
 		return "needs all four arms"
-	case !(c.Ratio(study.GenericArm).Low > 1):
+	case !study.Wins(c.Ratio(study.GenericArm)):
 		return "no gain shown"
-	case c.Ratio(study.RescaledArm).Low > 1 && c.Ratio(TinyEpsilonArm).Low > 1:
+	case study.Wins(c.Ratio(study.RescaledArm)) && study.Wins(c.Ratio(TinyEpsilonArm)):
 		return fromEquation
-	case c.Ratio(study.RescaledArm).High < 1 || c.Ratio(TinyEpsilonArm).High < 1:
+	case study.Loses(c.Ratio(study.RescaledArm)) || study.Loses(c.Ratio(TinyEpsilonArm)):
 		return fromScale
 	}
 	return "undecided"
@@ -158,7 +158,7 @@ func (r LossScaleResult) Table() table.Table {
 	for _, c := range r.Conditions {
 		share := func(arm string) string {
 			gain := c.Ratio(study.GenericArm)
-			return either(gain.Low > 1, format("%.0f%%", 100-100*math.Log(c.Ratio(arm).Value)/math.Log(gain.Value)), "–")
+			return either(study.Wins(gain), format("%.0f%%", 100-100*math.Log(c.Ratio(arm).Value)/math.Log(gain.Value)), "–")
 		}
 		t.Rows = append(t.Rows, append(byDensity.cells(c, c.errorCells(LossScaleArms...)...), share(study.RescaledArm), share(TinyEpsilonArm), c.source()))
 	}

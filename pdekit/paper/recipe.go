@@ -163,7 +163,7 @@ func (r RecipeResult) Summary() string {
 	var lines []string
 	for _, family := range r.families() {
 		best, gain := r.Best(family)
-		half := stats.Interval{Low: gain.Low / 2, High: gain.High / 2}
+		half := stats.Interval{Value: gain.Value / 2, Low: gain.Low / 2, High: gain.High / 2}
 		lines = append(lines, fmt.Sprintf("%s: validation data chooses the %s arm, with %s. It divides the error of the paper's physics arm by %s, which %s.",
 			family, best.Name, best.Configs[0], formatRatio(gain), side(half, "more than halves it", "does not halve it", either(math.IsNaN(half.Low), "has no interval", "is not told apart from halving it"))))
 	}

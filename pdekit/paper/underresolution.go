@@ -30,9 +30,6 @@ const (
 	TailEnergy = "tail energy"
 )
 
-// Figure5Advantage is the paper's advantage over the generic arm on its coarsest grid: 0.16 to 0.17 for Burgers and KdV.
-const Figure5Advantage = 0.165
-
 // UnderResolutionAt returns the experiment at a scale. Heat is its control.
 func UnderResolutionAt(s study.Scale) UnderResolution {
 	all := []int{16, 32, 64, 128}
@@ -114,7 +111,7 @@ func (r UnderResolutionResult) Errors() figure.Figure { return r.errorsFigure(by
 // Table lists what each grid misses beside what the residual does there.
 func (r UnderResolutionResult) Table() table.Table {
 	t := table.Table{
-		Caption: fmt.Sprintf("On its coarsest grid, which it does not name, the paper's generic ÷ physics is about %g for Burgers and KdV. %s", Figure5Advantage, r.Settings),
+		Caption: "On its coarsest grid, which it does not name, the paper's generic ÷ physics is 0.16 to 0.17 for Burgers and KdV. " + r.Settings,
 		Header:  []string{"family", "N", "tail energy", "residual ÷ rate", "generic ÷ physics", "rescaled ÷ physics", "diverged runs", "verdict"},
 	}
 	for _, family := range r.families() {
@@ -137,7 +134,7 @@ func (r UnderResolutionResult) Summary() string {
 		if coarse.Points != fine.Points {
 			line += fmt.Sprintf(", and %s it on %d", coarse.outcome(study.GenericArm), coarse.Points)
 		}
-		if fine.Ratio(study.GenericArm).Low > 1 && coarse.Ratio(study.GenericArm).High < 1 {
+		if study.Wins(fine.Ratio(study.GenericArm)) && study.Loses(coarse.Ratio(study.GenericArm)) {
 			line += ". The advantage reverses"
 		}
 		lines = append(lines, line+".")

@@ -130,15 +130,15 @@ func TestATestSplitThatBreaksTheEquationIsPointedOut(t *testing.T) {
 	}
 }
 
-func TestATinyEffectIsShownToItsDigits(t *testing.T) {
+func TestATinyEffectIsATieAndShownToItsDigits(t *testing.T) {
 	arm := func(name string, errors ...float64) (a study.ArmResult) {
 		for _, e := range errors {
 			a.Name, a.Runs = name, append(a.Runs, study.Run{Score: diagnose.Score{OneStep: e}})
 		}
 		return a
 	}
-	r := study.Result{Arms: []study.ArmResult{arm(study.PhysicsArm, 1, 1), arm(study.GenericArm, 0.9997, 0.9997)}}
-	if !strings.Contains(r.Summary(), "0.9997 times") {
+	r := study.Result{Arms: []study.ArmResult{arm(study.PhysicsArm, 1, 1), arm(study.GenericArm, 0.9997, 0.9997), arm(study.RescaledArm, 1.002, 1.002)}}
+	if r.Verdict() != study.Inconclusive || !strings.Contains(r.Summary(), "0.9997 times") {
 		t.Error(r.Summary())
 	}
 }

@@ -13,7 +13,7 @@ import (
 // Verdict is the answer in a word or a few.
 type Verdict string
 
-// The verdicts on the physics arm or a [Prior]. To beat an arm is to have a [Result.Ratio] whose whole interval is above 1.
+// The verdicts on the physics arm or a [Prior]. To beat an arm is to have a [Result.Ratio] that [Wins].
 const (
 	// Helps: it beats both the generic arm and the rescaled control.
 	Helps Verdict = "helps"
@@ -32,6 +32,17 @@ const (
 	Incomplete Verdict = "incomplete"
 )
 
+// Tie is the factor within which two errors count as the same, however narrow the interval. Arms that share their
+// seeds can differ by a steady hair, which a paired interval resolves and nobody would call a gain.
+const Tie = 1.01
+
+// Wins reports whether a ratio of another arm's error to an arm's own shows it to be better:
+// its whole interval is above 1, and it is no [Tie].
+func Wins(ratio stats.Interval) bool { return ratio.Low > 1 && ratio.Value > Tie }
+
+// Loses reports whether it shows the other arm to be better.
+func Loses(ratio stats.Interval) bool { return ratio.High < 1 && ratio.Value < 1/Tie }
+
 // meaning puts a subject's verdict in plain words.
 func (r Result) meaning(subject string) string {
 	it, source := "the residual", "the equation"
@@ -43,7 +54,7 @@ func (r Result) meaning(subject string) string {
 		Helps:                 start + " helps: it beats both the generic arm and the rescaled control.",
 		NoBetterThanRescaling: start + " beats the generic arm but not the rescaled control, so its gain cannot be credited to " + source + ".",
 		Hurts:                 start + " hurts: training without " + source + " does better.",
-		Inconclusive:          "The comparison is inconclusive: the intervals do not show that " + it + " helps or hurts. More seeds narrow them.",
+		Inconclusive:          "The comparison is inconclusive: the intervals do not show that " + it + " helps or hurts by 1% or more. More seeds narrow them.",
 		Diverged:              "There is no verdict on " + it + ", because every configuration of an arm diverged for some seed. Check that " + source + " is defined for all values of u, and that the learning rate is not too high.",
 		Failed:                "There is no verdict on " + it + ", because some runs failed. The others are kept, so the next attempt trains only those.",
 		Incomplete:            "There is no verdict, because one needs the " + subject + ", generic and rescaled arms.",
@@ -64,13 +75,13 @@ func (r Result) VerdictOn(subject string) Verdict {
 		return Failed
 	case slices.ContainsFunc(arms, func(arm string) bool { return math.IsInf(r.Arm(arm).OneStep(), 1) }):
 		return Diverged
-	case generic.Low > 1 && rescaled.Low > 1:
+	case Wins(generic) && Wins(rescaled):
 		return Helps
-	case r.Arm(subject).Prior != nil && rescaled.High < 1:
+	case r.Arm(subject).Prior != nil && Loses(rescaled):
 		return Hurts
-	case generic.Low > 1:
+	case Wins(generic):
 		return NoBetterThanRescaling
-	case generic.High < 1 || rescaled.High < 1:
+	case Loses(generic) || Loses(rescaled):
 		return Hurts
 	}
 	return Inconclusive
