@@ -54,7 +54,7 @@ test: ## Run the tests, and the notebooks at smoke scale; TEST_ARGS go to go tes
 	$(GO_TEST) ./...
 
 test-system: ## Run the tests that need a browser, an install or minutes of training
-	$(GO_TEST) -tags system $(SYSTEM_TESTS)
+	$(GO_TEST) -p 1 -tags system $(SYSTEM_TESTS)
 
 lint: $(GOLANGCI) $(PYTHON_LINTERS)/mypy ## Check the Go and Python sources, under every build tag
 	$(GOLANGCI) run ./...

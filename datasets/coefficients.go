@@ -17,7 +17,9 @@ const coefPrefix = "coef_"
 // coefficients reads the vectors named coef_NAME, and whatever else could be a coefficient.
 func (p *part) coefficients() (coefs, parameters map[string][]float64, err error) {
 	coefs, parameters = map[string][]float64{}, map[string][]float64{}
-	for _, v := range p.others {
+	// Those of u's own group come last, and so stand in place of the root's.
+	inRoot := func(v variable) bool { return path.Dir(v.name) == "." }
+	for _, v := range append(keep(p.others, inRoot), keep(p.others, func(v variable) bool { return !inRoot(v) })...) {
 		name, declared := strings.CutPrefix(path.Base(v.name), coefPrefix)
 		if declared && len(v.longAxes()) <= 1 {
 			if coefs[name], err = p.forEachTrajectory(v); err != nil {

@@ -114,7 +114,7 @@ func holdsNumbers(o hdf5.Object) bool {
 
 func (t tree) variable(o hdf5.Object) variable {
 	v := variable{name: o.Path, shape: o.Shape, reversed: o.Attributes["MATLAB_class"].Texts != nil}
-	if unit, _, dated := strings.Cut(o.Attributes["units"].Text(), " since "); dated {
+	if unit, _, dated := strings.Cut(o.Attributes["units"].Text(), " since "); dated || unit != "" && among(roleNames[timeAxis], path.Base(o.Path)) {
 		v.notes = []string{fmt.Sprintf("%q counts %q, so that is the unit of time in the equation's coefficients", o.Path, unit)}
 	}
 	v.read = func(b box) (re, im []float64, err error) {
@@ -142,6 +142,9 @@ const netCDFFill = 9.9692099683868690e+36
 // unpack follows netCDF's conventions: a fill value is missing, and any other means stored × scale_factor + add_offset.
 func unpack(values []float64, attributes map[string]hdf5.Attribute) {
 	missing := slices.Concat(attributes["_FillValue"].Numbers, attributes["missing_value"].Numbers, []float64{netCDFFill})
+	for _, m := range missing { // A float64 attribute may describe float32 values.
+		missing = append(missing, float64(float32(m)))
+	}
 	scale, offset := append(attributes["scale_factor"].Numbers, 1)[0], append(attributes["add_offset"].Numbers, 0)[0]
 	for i, v := range values {
 		if slices.Contains(missing, v) {

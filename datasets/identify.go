@@ -82,7 +82,16 @@ func (c *contents) doubtTrajectories(variables []variable) error {
 		}
 		return fmt.Errorf("%v seems to vary along %v, so %s; if that axis counts trajectories, give --axes %s", c.u, z, remedy, c.spell(c.u))
 	}
-	if spelled := c.spell(c.u); !c.has(yAxis) && strings.Contains(spelled, "x,trajectory") {
+	spelled := c.spell(c.u)
+	isY := func(v variable) bool {
+		return among(roleNames[yAxis], path.Base(v.name)) && v.name != c.u.name && slices.Contains(v.shape, c.length(trajectoryAxis)) && isMesh(v)
+	}
+	if i := slices.IndexFunc(variables, isY); i >= 0 && !c.has(yAxis) {
+		return fmt.Errorf("%v seems to vary along the mesh %v: save y as a vector, or give --axes %s and its --period-y; if that axis counts trajectories, give --axes %s",
+			c.u, variables[i], strings.Replace(spelled, "trajectory", "y", 1), spelled)
+	}
+	// Only in the usual order could the axis not be y.
+	if !c.has(yAxis) && (strings.Contains(spelled, "x,trajectory") || strings.Contains(spelled, "trajectory,x")) {
 		c.notes = append(c.notes, fmt.Sprintf("the axes of %v are taken as %s, since there is no vector named y", c.u, spelled))
 	}
 	return nil

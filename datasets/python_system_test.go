@@ -3,10 +3,12 @@
 package datasets
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/pdekit/lab/pdekit/field"
@@ -29,6 +31,30 @@ func TestFilesFromTodaysPython(t *testing.T) {
 	folder := t.TempDir()
 	python(t, "make.py", folder)
 	eachSample(t, func(t *testing.T, s sample) { s.check(t, folder) })
+}
+
+func TestFilesThatCouldBeMisreadInSilence(t *testing.T) {
+	folder := t.TempDir()
+	python(t, "traps.py", folder)
+	for _, c := range []struct {
+		name string
+		opts Options
+		want string
+	}{
+		{"no_y.npz", Options{}, "taken as time,trajectory,x"},
+		{"mesh.npz", Options{}, "give --axes time,y,x"},
+		{"traps.h5", Options{Var: "a/u"}, "nu [0.3"},
+		{"traps.h5", Options{Var: "z/u"}, "nu [0.3"},
+		{"traps.h5", Options{Var: "z/u"}, `counts "milliseconds"`},
+		{"traps.h5", Options{Var: "crashed"}, "index [5 3 0] were never written"},
+		{"traps.h5", Options{Var: "crashed", Trajectories: Slice{To: 5}}, "<nil>"},
+		{"traps.h5", Options{Var: "holed"}, "trajectory 2"},
+	} {
+		file, err := Open(filepath.Join(folder, c.name), c.opts)
+		if got := fmt.Sprintln(err, file.Notes, "nu", file.Parameters["nu"]); !strings.Contains(got, c.want) {
+			t.Errorf("%s with %+v gave %s, want %q", c.name, c.opts, got, c.want)
+		}
+	}
 }
 
 func TestPythonReadsWhatWeWrite(t *testing.T) {

@@ -8,7 +8,9 @@ package slurm
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 )
@@ -44,6 +46,8 @@ func From(ctx context.Context) (o Options, ok bool) {
 	return o, ok
 }
 
+var errOtherCluster = errors.New("a job on another cluster cannot be followed: drop --clusters and unset SBATCH_CLUSTERS, and submit from that cluster's own login node")
+
 // Check returns an error for what is wrong on any cluster. The rest is for sbatch to judge.
 func (o Options) Check() error {
 	if o.Tasks < 0 || o.Tasks > MaxTasks {
@@ -52,10 +56,17 @@ func (o Options) Check() error {
 	if o.CPUs < 0 {
 		return fmt.Errorf("a task needs at least 1 CPU, not %d", o.CPUs)
 	}
+	if os.Getenv("SBATCH_CLUSTERS") != "" {
+		return errOtherCluster
+	}
 	for _, option := range o.Sbatch {
 		name, _, _ := strings.Cut(option, "=")
 		if len(name) < 3 || !strings.HasPrefix(name, "--") || strings.Contains(name, " ") {
 			return fmt.Errorf("%q is not one long option of sbatch: write it as --qos=long", option)
+		}
+		// sbatch takes any unambiguous start of an option's name.
+		if len(name) >= len("--cluster") && strings.HasPrefix("--clusters", name) {
+			return errOtherCluster
 		}
 	}
 	return nil

@@ -91,7 +91,7 @@ type result struct {
 
 func TestACommandSurvivesAKillAndACancelledTask(t *testing.T) {
 	startSlurm(t)
-	study := strings.Fields("run headline --json --set family=burgers --set density=1 --set epochs=40")
+	study := strings.Fields("run headline --json --set family=burgers --set density=1 --set epochs=80")
 	newStore(t)
 	local := decode[result](t, ask(t, program("pdekit"), study...))
 

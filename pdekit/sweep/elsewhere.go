@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func trainSpread(ctx context.Context, s store.Store, jobs []fit.Job) (Count, err
 	if r.portable, err = fit.PortableKeys(r.jobs); err != nil {
 		return Count{}, err
 	}
-	count, err := Spread(ctx, s, Work{Parts: "runs", Keys: r.portable, Done: r.done, Do: r.train, Tally: r.tally})
+	count, err := Spread(ctx, s, Work{Parts: "runs", Keys: r.portable, Done: r.done, Do: r.train, Announce: r.announce, Tally: r.tally})
 	if err != nil {
 		return count, err
 	}
@@ -115,6 +116,22 @@ func (r shared) train(ctx context.Context, parts []int) (Count, error) {
 		err = errors.New(failures.Error()) // Failures would promise that every other run is in the store.
 	}
 	return count, err
+}
+
+// announce gives the time that the runs would take here, from which to choose the tasks and their limit.
+func (r shared) announce(ctx context.Context, parts []int) error {
+	var jobs []fit.Job
+	for _, i := range parts {
+		jobs = append(jobs, r.jobs[i])
+	}
+	todo, err := newBacklog(r.store, jobs)
+	if err != nil {
+		return err
+	}
+	if f := todo.forecast(ctx); f.Time >= long {
+		progress.Note(ctx, fmt.Sprintf("Runs to train: %d, in about %s on this machine's %d cores. The array's tasks share that time.", f.Runs, roughly(f.Time), runtime.GOMAXPROCS(0)))
+	}
+	return nil
 }
 
 func (r shared) tally(parts []int) Count {

@@ -21,6 +21,8 @@ type Work struct {
 	Done func(part int) (bool, error)
 	// Do computes here whatever the store lacks of some parts.
 	Do func(ctx context.Context, parts []int) (Count, error)
+	// Announce, if it is not nil, tells the user what some parts will take, before they are submitted.
+	Announce func(ctx context.Context, parts []int) error
 	// Tally counts some parts that were missing and that other machines have now done.
 	Tally func(parts []int) Count
 }
@@ -78,6 +80,11 @@ func (w Work) submit(ctx context.Context, s store.Store, options slurm.Options) 
 	}
 	if err := s.Writable(); err != nil {
 		return Count{}, err
+	}
+	if w.Announce != nil {
+		if err := w.Announce(ctx, wanted); err != nil {
+			return Count{}, err
+		}
 	}
 	left := wanted
 	err = options.Run(ctx, slurm.Work{Store: s.Dir(), Parts: w.Parts, Missing: func() (names []string, err error) {

@@ -1,6 +1,6 @@
 // Package hdf5 reads HDF5 files through libhdf5, which it loads on first use, so that a build needs no HDF5.
 //
-// It calls only functions that have one signature in versions 1.10 to 2.x. Every call holds one lock, since the
+// It calls only functions that have one signature in versions 1.10.3 to 2.x. Every call holds one lock, since the
 // library is usually built without its own.
 package hdf5
 
@@ -45,6 +45,7 @@ var c struct {
 	H5Dget_type, H5Dget_space     func(id) id
 	H5Dget_create_plist           func(id) id
 	H5Dget_storage_size           func(id) uint64
+	H5Dget_chunk_storage_size     func(dataset id, corner []int64, size *uint64) int32
 	H5Dread                       func(dataset, memory, memorySpace, fileSpace, transfer id, into []float64) int32
 	H5Screate_simple              func(rank int32, lengths, most []int64) id
 	H5Sget_simple_extent_dims     func(space id, lengths, most []int64) int32
@@ -116,8 +117,8 @@ func bind(handle uintptr, path string) (string, error) {
 	defer runtime.UnlockOSThread()
 	version(&major, &minor, &release)
 	name := fmt.Sprintf("HDF5 %d.%d.%d (%s)", major, minor, release, path)
-	if major < 2 && minor < 10 {
-		return "", fmt.Errorf("%s is older than 1.10: %s", name, remedy)
+	if major < 2 && (minor < 10 || minor == 10 && release < 3) {
+		return "", fmt.Errorf("%s is older than 1.10.3: %s", name, remedy)
 	}
 	for field, function := range reflect.ValueOf(&c).Elem().Fields() {
 		symbol := field.Name

@@ -20,6 +20,9 @@ func (f File) Read(path string, start, stride, count []int64) (values []float64,
 		if f.checkStorage(k, dataset, c.H5Tget_size(stored), count); k.err != nil {
 			return
 		}
+		if checkChunks(k, dataset, start, stride, count); k.err != nil {
+			return
+		}
 		names, memory := parts(stored), double
 		if len(names) == 2 {
 			memory = k.own(c.H5Tcreate(compoundClass, 16))
@@ -66,5 +69,32 @@ func (f File) checkStorage(k *call, dataset id, valueSize int, count []int64) {
 	}
 	if needed*float64(valueSize) > room {
 		k.fail(Unreadable{errors.New("the file stores fewer values than that, so some were never written or lie in other files: write them, or choose those that were with --trajectories or --snapshots")})
+	}
+}
+
+// checkChunks refuses a read that reaches a chunk which was never written, as a simulation that crashed leaves them.
+func checkChunks(k *call, dataset id, start, stride, count []int64) {
+	chunk, corner := make([]int64, maxRank), make([]int64, len(count))
+	if rank := c.H5Pget_chunk(k.own(c.H5Dget_create_plist(dataset)), maxRank, chunk); rank < 1 || int(rank) != len(count) {
+		return // It is not stored in chunks.
+	}
+	var written func(axis int) bool
+	written = func(axis int) bool {
+		if axis == len(count) {
+			var size uint64
+			return c.H5Dget_chunk_storage_size(dataset, corner, &size) >= 0 && size > 0
+		}
+		corner[axis] = -1
+		for i := range count[axis] {
+			if next := (start[axis] + i*stride[axis]) / chunk[axis] * chunk[axis]; next != corner[axis] {
+				if corner[axis] = next; !written(axis + 1) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	if !written(0) {
+		k.fail(Unreadable{fmt.Errorf("its values from index %v were never written: write them, or choose those that were with --trajectories or --snapshots", corner)})
 	}
 }

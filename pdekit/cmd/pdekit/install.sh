@@ -18,15 +18,25 @@ discard() {
 	fi
 }
 
+# sources lists what is packed. In a clone that is only what git tracks, so that nobody's own files go along.
+sources() {
+	set -- go.mod go.sum Makefile LICENSE README.md CHANGELOG.md datasets docs pdekit notebooks/*.ipynb
+	if [ -e .git ]; then
+		git ls-files -z -- "$@"
+	else
+		printf '%s\0' "$@"
+	fi
+}
+
 # lay_out fills the new folder $1 with bin/pdekit and share/pdekit.
 lay_out() {
 	source=$1/share/pdekit
 	mkdir -p "$1/bin" "$source"
 	cp bin/pdekit "$1/bin/"
-	tar -cf "$1/source.tar" --exclude='.*' --exclude=__pycache__ --exclude='*.test' --exclude='*.prof' \
-		go.mod go.sum Makefile LICENSE README.md CHANGELOG.md datasets docs pdekit notebooks/*.ipynb
+	sources >"$1/list"
+	tar -cf "$1/source.tar" --exclude='.*' --null -T "$1/list"
 	(cd "$source" && tar -xmof ../../source.tar)
-	rm "$1/source.tar"
+	rm "$1/source.tar" "$1/list"
 	chmod -R u=rwX,go=rX "$1"
 	# A copy of a copy keeps the commit that it has.
 	if [ ! -e "$source/$stamp" ]; then

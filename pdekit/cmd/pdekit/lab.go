@@ -37,6 +37,9 @@ Jupyter and the Go kernel are installed first if they are missing. Ctrl-C stops 
 				return err
 			}
 			dir, err := labFolder(checkout, args)
+			if err == nil && checkout.Packaged && within(checkout.Root, dir) {
+				err = errors.New("that folder is part of the install, and an upgrade would delete your edits: make a workspace with pdekit init work, and open it with pdekit lab work")
+			}
 			if err != nil {
 				return err
 			}
@@ -49,7 +52,22 @@ Jupyter and the Go kernel are installed first if they are missing. Ctrl-C stops 
 	}
 }
 
-// labFolder returns the folder to open. By default it is never an install's own, where an upgrade would delete the user's edits.
+// within reports whether dir is root or lies under it, by whatever links it is reached.
+func within(root, dir string) bool {
+	top, rootErr := os.Stat(root)
+	for below := os.FileInfo(nil); rootErr == nil; dir += string(filepath.Separator) + ".." {
+		here, err := os.Stat(dir)
+		if err != nil || os.SameFile(here, below) {
+			break
+		}
+		if below = here; os.SameFile(here, top) {
+			return true
+		}
+	}
+	return false
+}
+
+// labFolder returns the folder to open.
 func labFolder(checkout kernel.Checkout, args []string) (string, error) {
 	if len(args) == 1 {
 		if info, err := os.Stat(args[0]); err != nil || !info.IsDir() {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ The notebook is not changed. A cell that fails stops the command.`,
 				return usageError{err}
 			}
 			options.Scale = string(scale)
-			options.Notebooks, err = planReports(paths, options.Out)
+			options.Notebooks, err = planReports(paths, options.Out, pdf)
 			if err == nil && pdf {
 				options.Browser, err = jupyter.FindBrowser()
 			}
@@ -65,7 +66,7 @@ The notebook is not changed. A cell that fails stops the command.`,
 }
 
 // planReports checks every notebook, and that no report would replace another page, before any is run.
-func planReports(paths []string, out string) (notebooks []jupyter.Notebook, err error) {
+func planReports(paths []string, out string, pdf bool) (notebooks []jupyter.Notebook, err error) {
 	for _, path := range paths {
 		notebook, err := jupyter.OpenNotebook(path)
 		if err != nil {
@@ -78,10 +79,17 @@ func planReports(paths []string, out string) (notebooks []jupyter.Notebook, err 
 		if len(paths) > 1 && strings.EqualFold(notebook.Name()+".html", jupyter.IndexName) {
 			return nil, usagef("%s and the index page would both be written to %s: rename it, or report it separately", path, jupyter.IndexName)
 		}
+		base := filepath.Join(out, notebook.Name())
+		if err = jupyter.CheckPage(base + ".html"); err == nil && pdf {
+			err = jupyter.CheckPDF(base)
+		}
+		if err != nil {
+			return nil, err
+		}
 		notebooks = append(notebooks, notebook)
 	}
 	if len(paths) > 1 {
-		err = jupyter.CheckIndex(out)
+		err = jupyter.CheckPage(filepath.Join(out, jupyter.IndexName))
 	}
 	return notebooks, err
 }

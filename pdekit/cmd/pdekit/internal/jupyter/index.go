@@ -17,23 +17,35 @@ import (
 // IndexName is the name of the page that lists several reports.
 const IndexName = "index.html"
 
-// indexMark tells an index of reports from a page of the user's own.
-const indexMark = `<meta name="generator" content="pdekit report">`
+// pageMark tells a report or an index from a page of the user's own.
+const pageMark = `<meta name="generator" content="pdekit report">`
 
 //go:embed report/index.html.tmpl
 var indexTemplate string
 
-// CheckIndex returns an error if writing an index in dir would replace some other page.
-func CheckIndex(dir string) error {
-	path := filepath.Join(dir, IndexName)
+// CheckPage returns an error if writing a report or an index at path would replace some other page.
+func CheckPage(path string) error {
 	page, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err == nil && !bytes.Contains(page, []byte(indexMark)) {
-		return fmt.Errorf("the index of these reports would replace %s, which is not one: move it, or choose another folder with --out", path)
+	if err == nil && !bytes.Contains(page, []byte(pageMark)) {
+		return inTheWay(path)
 	}
 	return err
+}
+
+// CheckPDF is [CheckPage] for a PDF, which counts as pdekit's if a page of the same name is beside it.
+func CheckPDF(base string) error {
+	_, pdfErr := os.Stat(base + ".pdf")
+	if _, pageErr := os.Stat(base + ".html"); pdfErr == nil && pageErr != nil {
+		return inTheWay(base + ".pdf")
+	}
+	return nil
+}
+
+func inTheWay(path string) error {
+	return fmt.Errorf("this would replace %s, which is not one of pdekit's reports: move it, or choose another folder with --out", path)
 }
 
 // WriteIndex writes a page that links to reports in dir, and returns its path.

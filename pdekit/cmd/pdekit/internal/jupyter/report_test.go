@@ -42,8 +42,8 @@ func TestBrowserThatIsMissingOrPrintsNothingIsAnError(t *testing.T) {
 
 func TestIndexMayReplaceAnEarlierOne(t *testing.T) {
 	dir := t.TempDir()
-	if _, err := WriteIndex(dir, nil); err != nil || CheckIndex(dir) != nil {
-		t.Errorf("got %v, then %v", err, CheckIndex(dir))
+	if _, err := WriteIndex(dir, nil); err != nil || CheckPage(filepath.Join(dir, IndexName)) != nil {
+		t.Errorf("got %v, then %v", err, CheckPage(filepath.Join(dir, IndexName)))
 	}
 }
 
