@@ -103,11 +103,14 @@ func (r BiasResult) Summary() string {
 	for _, family := range r.families() {
 		few, many := r.Of(family)[0], r.Of(family)[len(r.Of(family))-1]
 		for _, arm := range many.Arms {
-			lines = append(lines, fmt.Sprintf("%s, %s arm: going from %d to %d trajectories divides the error by %s, and leaves it at %.2f times what the residual enforces.",
-				family, arm.Name, few.Trajectories, many.Trajectories, formatRatio(study.Ratio(few.Arm(arm.Name).Errors(), arm.Errors())), arm.OneStep()/r.Value(family, EnforcedError)))
+			line := fmt.Sprintf("%s, %s arm: with %d trajectories the error is %.2f times what the residual enforces.", family, arm.Name, many.Trajectories, arm.OneStep()/r.Value(family, EnforcedError))
+			if few.Trajectories != many.Trajectories {
+				line += fmt.Sprintf(" With %d it is %s times as large.", few.Trajectories, formatRatio(study.Ratio(few.Arm(arm.Name).Errors(), arm.Errors())))
+			}
+			lines = append(lines, line)
 		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, r.Bias.caveat(BiasAt(study.Paper).Setup)...), "\n")
 }
 
 // Parts returns what a notebook shows.

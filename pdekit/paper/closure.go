@@ -3,6 +3,7 @@ package paper
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -78,7 +79,7 @@ type ClosureResult struct {
 func (c Closure) Run(ctx context.Context) (ClosureResult, error) {
 	grids, err := rising("grids", c.Grids)
 	if len(grids) < 2 || len(c.Families) == 0 {
-		err = fmt.Errorf("a slope needs a family and two grids, and there are %d and %d", len(c.Families), len(grids))
+		err = errors.New("a slope needs a family and at least two grids, such as 16 and 32 points")
 	}
 	if err = cmp.Or(err, c.Fine.check(grids)); err != nil {
 		return ClosureResult{}, err

@@ -34,7 +34,7 @@ func (f Fine) cuts() []string {
 func (f Fine) check(grids []int) error {
 	for _, n := range grids {
 		if n < 4 || 2*n > f.Points {
-			return fmt.Errorf("a coarse grid has 4 to %d points, half of the fine grid's, and not %d: drop it, or raise the fine grid's Points", f.Points/2, n)
+			return fmt.Errorf("a coarse grid has 4 to %d points, half of the fine grid's, and not %d: choose a size in that range", f.Points/2, n)
 		}
 	}
 	return nil

@@ -59,7 +59,7 @@ func (r HeadlineResult) Summary() string {
 	lines, baselines := []string{"The paper's test needs the physics and generic arms, and was not run."}, r.Conditions[0].Baselines()
 	if slices.Contains(baselines, study.GenericArm) {
 		lines[0] = fmt.Sprintf("The residual is shown to beat the generic arm in %d of %d conditions. The paper reports that it does in all of its own.", beats, len(r.Conditions))
-		if slices.Contains(baselines, study.RescaledArm) {
+		if slices.Contains(baselines, study.RescaledArm) && beats > 0 {
 			lines = append(lines, fmt.Sprintf("It also beats the rescaled control in %d of those %d. Only there can the gain be credited to the equation.", helps, beats))
 		}
 	}

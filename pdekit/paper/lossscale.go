@@ -152,7 +152,7 @@ const fromEquation, fromScale = "the equation adds to it", "loss scale is enough
 // Table lists the four arms' errors, and how much of the gain each control earns.
 func (r LossScaleResult) Table() table.Table {
 	t := table.Table{
-		Caption: "One-step test errors. A control's share is its gain over the generic arm as a share of the residual's, in logarithms. " + r.Settings,
+		Caption: "One-step test errors, with λ = 0.1 for physics and 1 for rescaled. A control's share is its gain over the generic arm as a share of the residual's, in logarithms. " + r.Settings,
 		Header:  slices.Concat([]string{"family", "ρ"}, LossScaleArms, []string{"rescaled's share", "tiny-epsilon's share", "the gain"}),
 	}
 	for _, c := range r.Conditions {

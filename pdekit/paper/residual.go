@@ -76,8 +76,11 @@ type ResidualResult struct {
 // Run takes the measures. It keeps nothing in the store, since times belong to the moment.
 func (r Residual) Run(ctx context.Context) (ResidualResult, error) {
 	intervals, err := rising("intervals", r.Intervals)
-	if len(intervals) < 2 || len(r.Families) == 0 || r.Width < 1 || r.Rounds < 1 {
-		err = errors.New("the experiment needs a family, two intervals above 0, a width and a round: start from paper.ResidualAt")
+	if len(intervals) == 1 {
+		err = errors.New("an order needs at least two values of Δt, such as 0.005 and 0.01")
+	}
+	if len(r.Families) == 0 || r.Width < 1 || r.Rounds < 1 {
+		err = errors.New("the experiment needs a family, a width and a round: start from paper.ResidualAt")
 	}
 	b, backendErr := backend.Default()
 	if err = cmp.Or(err, backendErr); err != nil {
@@ -206,7 +209,7 @@ func (r ResidualResult) Floors() table.Table {
 // Costs sets the time that the residual adds beside the paper's.
 func (r ResidualResult) Costs() table.Table {
 	t := table.Table{
-		Caption: "Milliseconds for one update of one run, measured now. The paper's overheads are from a GPU. " + r.Settings,
+		Caption: "Milliseconds for one update of one run, measured now: on a busy machine the difference is mostly noise. The paper's overheads are from a GPU. " + r.Settings,
 		Header:  []string{"family", "data alone", "with the residual", "overhead", "paper's"},
 	}
 	for _, family := range r.Residual.Families {

@@ -73,6 +73,25 @@ func emitFindings(cmd *cobra.Command, result paper.Report) error {
 
 const recordFlag = "record"
 
+// checkRecord finds, before the work, what would keep the record from being written or would lose another file.
+func checkRecord(cmd *cobra.Command) error {
+	path := cmd.Flag(recordFlag).Value.String()
+	if path == "" {
+		return nil
+	}
+	if cmd.Flags().Changed("shard") {
+		return usagef("a shard may end with no result to record: give --record to the command that merges the shards")
+	}
+	if err := checkOutput("--"+recordFlag, path); err != nil {
+		return err
+	}
+	var old paper.Record
+	if text, _ := os.ReadFile(path); len(text) > 0 && (json.Unmarshal(text, &old) != nil || old.Format == 0) {
+		return fmt.Errorf("%s exists and is not a record, so it is not replaced: choose another name", path)
+	}
+	return nil
+}
+
 // record writes a result's tables to the file that --record names, if it names one.
 func record(cmd *cobra.Command, settings string, parts []fmt.Stringer) error {
 	path, err := cmd.Flags().GetString(recordFlag)

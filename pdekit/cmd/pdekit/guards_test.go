@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,5 +30,23 @@ func TestAReportReplacesNoFileOfTheUsers(t *testing.T) {
 		if _, err := planReports([]string{"../../../notebooks/01-tour.ipynb"}, out, true); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("over %s, got %v", name, err)
 		}
+	}
+}
+
+func TestARecordReplacesOnlyARecord(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "record.json")
+	run := func(more ...string) int {
+		args := append([]string{"run", "solvers", "--scale", "smoke", "--set", "family=heat", "--record", path}, more...)
+		return execute(t.Context(), args, io.Discard, io.Discard)
+	}
+	if first, again, shard := run(), run(), run("--shard", "0/2"); first != 0 || again != 0 || shard != exitUsage {
+		t.Errorf("the exit codes are %d, %d and %d", first, again, shard)
+	}
+	if err := os.WriteFile(path, []byte("notes"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	code := run()
+	if text, _ := os.ReadFile(path); code != exitFailure || string(text) != "notes" {
+		t.Errorf("it exits %d and leaves %q", code, text)
 	}
 }

@@ -44,10 +44,8 @@ func newRunCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if path := cmd.Flag(recordFlag).Value.String(); path != "" {
-				if err := checkOutput("--"+recordFlag, path); err != nil {
-					return err
-				}
+			if err := checkRecord(cmd); err != nil {
+				return err
 			}
 			return experiments[i].run(cmd, scale, &flags)
 		},
