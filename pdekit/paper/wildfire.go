@@ -260,20 +260,30 @@ func (w Wildfire) Run(ctx context.Context) (WildfireResult, error) {
 	if err != nil {
 		return r, err
 	}
+	studies := make([]price.Study, len(w.Configs))
 	for i, c := range w.Configs {
-		s, err := w.Study(t, c)
-		if err != nil {
+		if studies[i], err = w.Study(t, c); err != nil {
 			return r, err
 		}
 		if len(w.Configs) > 1 {
-			s.Name = fmt.Sprintf("%s, %d of %d", c.Tag, i+1, len(w.Configs))
+			studies[i].Name = fmt.Sprintf("%s, %d of %d", c.Tag, i+1, len(w.Configs))
 		}
-		result, err := s.Run(ctx)
+	}
+	// One round of shards, or one array, does every configuration.
+	fitted := 0
+	if sweep.Spreads(ctx) {
+		if fitted, err = price.Spread(ctx, studies...); err != nil {
+			return r, err
+		}
+	}
+	for i, c := range w.Configs {
+		result, err := studies[i].Run(ctx)
 		if err != nil {
 			return r, fmt.Errorf("configuration %s: %w", c.Tag, err)
 		}
 		r.Runs, r.Trained, r.Reused = append(r.Runs, WildfireRun{c, result}), r.Trained+result.Trained, r.Reused+result.Reused
 	}
+	r.Count = r.Crediting(fitted)
 	ledger := r.Ledger()
 	for _, run := range r.Runs {
 		for i, c := range run.Cells {

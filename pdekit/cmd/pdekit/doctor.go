@@ -67,6 +67,7 @@ func notebookFindings(ctx context.Context) []finding {
 	goPath, noGo := exec.LookPath("go")
 	checkout, noCheckout := kernel.FindCheckout()
 	program, registered := jupyter.Find(ctx), kernel.Registered()
+	browser, noBrowser := jupyter.FindBrowser()
 	return []finding{
 		newFinding("Go", noGo == nil, goPath, kernel.GoRemedy),
 		newFinding("source", noCheckout == nil, checkout.Root, fmt.Sprint(noCheckout)),
@@ -75,6 +76,7 @@ func notebookFindings(ctx context.Context) []finding {
 		newFinding("registered", registered != "", registered, "only your own Jupyter or VS Code needs it: run pdekit kernel install"),
 		packageFinding("completion", kernel.Completion, "pdekit lab builds it in the background"),
 		packageFinding("MathJax", jupyter.MathJax, "pdekit report installs it"),
+		newFinding("browser", noBrowser == nil, browser, "only report --pdf needs it: "+jupyter.BrowserRemedy),
 	}
 }
 

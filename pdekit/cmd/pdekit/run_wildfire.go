@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pdekit/lab/pdekit/paper"
-	"github.com/pdekit/lab/pdekit/price"
 	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/sweep"
 )
@@ -67,15 +65,10 @@ func runWildfire(cmd *cobra.Command, scale study.Scale, flags *studyFlags) error
 	if err != nil {
 		return err
 	}
-	fitted, err := spreadWildfire(cmd.Context(), w)
-	if err != nil {
-		return err
-	}
 	result, err := w.Run(cmd.Context())
 	if err != nil {
 		return err
 	}
-	result.Count = result.Crediting(fitted)
 	ledger := result.Ledger()
 	out := wildfireJSON{Settings: w.String(), Floors: map[string]number{"overall": number(ledger.Floor())}, Summary: result.Summary(), Count: result.Count}
 	for _, run := range result.Runs {
@@ -87,23 +80,4 @@ func runWildfire(cmd *cobra.Command, scale study.Scale, flags *studyFlags) error
 		}
 	}
 	return errors.Join(emit(cmd, out, result.String()), record(cmd, w.String(), result.Parts()))
-}
-
-// spreadWildfire shares out every configuration at once, so that one round of shards or one array does them all.
-func spreadWildfire(ctx context.Context, w paper.Wildfire) (fitted int, err error) {
-	if !sweep.Spreads(ctx) {
-		return 0, nil
-	}
-	t, err := w.Table()
-	if err != nil {
-		return 0, err
-	}
-	studies := make([]price.Study, len(w.Configs))
-	for i, c := range w.Configs {
-		if studies[i], err = w.Study(t, c); err != nil {
-			return 0, err
-		}
-		studies[i].Name = c.Tag
-	}
-	return price.Spread(ctx, studies...)
 }
