@@ -58,7 +58,11 @@ func TestWildfireIsShardedAndRecorded(t *testing.T) {
 		t.Skip("set PDEKIT_DATA to a folder that holds wildfire/FiresRu.csv")
 	}
 	path := filepath.Join(t.TempDir(), "record.json")
-	checkShards(t, 1, "run", "wildfire", "--scale", "smoke", "--set", "config=ctx,k5", "--set", "protocol=point", "--set", "trees=2", "--set", "arms=MONO_sc", "--record", path)
+	args := strings.Fields("run wildfire --scale smoke --set config=ctx,k5 --set protocol=point --set trees=2 --set arms=MONO_sc")
+	checkShards(t, 1, args...)
+	if got := outcomeOf(t.Context(), append(args, "--record", path)...); got.code != 0 {
+		t.Fatalf("got %+v", got)
+	}
 	var r paper.Record
 	if err := json.Unmarshal(fileContents(t, path), &r); err != nil || len(r.Tables) < 2 || r.Summary == "" || !strings.Contains(r.Settings, "smoke") {
 		t.Errorf("got %+v, %v", r, err)
