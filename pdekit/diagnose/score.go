@@ -5,7 +5,6 @@ package diagnose
 import (
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -54,16 +53,7 @@ func Measure(ctx context.Context, step Stepper, truth field.Trajectories, level 
 
 // OneStep returns just [Score.OneStep].
 func OneStep(ctx context.Context, step Stepper, truth field.Trajectories, level float64) (float64, error) {
-	var states, targets []field.Field
-	coefs, pairs := map[string][]float64{}, len(truth.Times)-1
-	for i := range truth.Len() {
-		for t := range pairs {
-			states, targets = append(states, truth.At(i, t)), append(targets, truth.At(i, t+1))
-		}
-		for name, values := range truth.Coefs {
-			coefs[name] = append(coefs[name], slices.Repeat(values[i:i+1], pairs)...)
-		}
-	}
+	states, targets, coefs := truth.Pairs()
 	predicted, err := step(ctx, states, coefs)
 	if err != nil {
 		return 0, err

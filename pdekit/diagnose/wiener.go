@@ -16,27 +16,19 @@ type Filter struct {
 	Level float64
 }
 
-// eachPair calls visit with every two neighbouring snapshots.
-func eachPair(t field.Trajectories, visit func(before, after field.Field)) {
-	for i := range t.Len() {
-		for time := 1; time < len(t.Times); time++ {
-			visit(t.At(i, time-1), t.At(i, time))
-		}
-	}
-}
-
 // Wiener returns the filter with the least squared error on the changes δ = u₁ − u₀: Σ δ̂(k)·û₀(k)* / Σ |û₀(k)|².
 // No map that is linear and commutes with shifts does better. A mode that the data leaves empty, to float32's
 // precision, gets a gain of zero.
 func Wiener(t field.Trajectories, level float64) Filter {
 	f, power := Filter{make([]complex128, t.Grid.Bins()), level}, make([]float64, t.Grid.Bins())
-	eachPair(t, func(before, after field.Field) {
-		change := after.Sub(before).Spectrum()
+	befores, afters, _ := t.Pairs()
+	for i, before := range befores {
+		change := afters[i].Sub(before).Spectrum()
 		for k, u := range f.spectrum(before) {
 			f.Gain[k] += change[k] * cmplx.Conj(u)
 			power[k] += real(u * cmplx.Conj(u))
 		}
-	})
+	}
 	empty := 1e-14 * slices.Max(power)
 	for k := range f.Gain {
 		if f.Gain[k] /= complex(power[k], 0); power[k] <= empty {
@@ -67,11 +59,12 @@ type Redundancy struct{ Change, Missed []float64 }
 // NonRedundancy fits the [Wiener] filter to the trajectories, and measures it on them.
 func NonRedundancy(t field.Trajectories, level float64) Redundancy {
 	filter, r := Wiener(t, level), Redundancy{make([]float64, t.Grid.Bins()), make([]float64, t.Grid.Bins())}
-	eachPair(t, func(before, after field.Field) {
-		change := after.Sub(before)
+	befores, afters, _ := t.Pairs()
+	for i, before := range befores {
+		change := afters[i].Sub(before)
 		floats.Add(r.Change, change.Energies())
 		floats.Add(r.Missed, change.Sub(filter.Change(before)).Energies())
-	})
+	}
 	return r
 }
 

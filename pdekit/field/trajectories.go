@@ -52,6 +52,21 @@ func (t Trajectories) Starts() []Field {
 	return starts
 }
 
+// Pairs returns every two neighbouring snapshots, trajectory by trajectory, and each coefficient's value for each pair.
+// The snapshots share their values with t.
+func (t Trajectories) Pairs() (before, after []Field, coefs map[string][]float64) {
+	coefs = map[string][]float64{}
+	for i := range t.Len() {
+		for time := 1; time < len(t.Times); time++ {
+			before, after = append(before, t.At(i, time-1)), append(after, t.At(i, time))
+		}
+		for name, values := range t.Coefs {
+			coefs[name] = append(coefs[name], slices.Repeat(values[i:i+1], len(t.Times)-1)...)
+		}
+	}
+	return before, after, coefs
+}
+
 // Select returns trajectories from to to-1 with their coefficients. It shares its values with t.
 func (t Trajectories) Select(from, to int) Trajectories {
 	t.Values = slices.Clip(t.Values[from*t.stride() : to*t.stride()])

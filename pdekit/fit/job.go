@@ -36,6 +36,8 @@ type Job struct {
 	// Key identifies everything that decides the trained weights.
 	Key     store.Key
 	program *program
+	// start identifies the initial weights.
+	start store.Key
 }
 
 // program is what the jobs that can be stacked have in common.
@@ -93,8 +95,8 @@ func Jobs(ctx context.Context, b backend.Backend, data *Data, model surrogate.Mo
 			}
 			starts[s.Seed] = store.KeyOfValues(initial)
 		}
-		jobs[i] = Job{Settings: s, program: programs[f]}
-		jobs[i].Key = store.KeyOf(fmt.Sprintf("run %+v", s), jobs[i].Stack(), starts[s.Seed])
+		jobs[i] = Job{Settings: s, program: programs[f], start: starts[s.Seed]}
+		jobs[i].Key = store.KeyOf(fmt.Sprintf("run %+v", s), jobs[i].Stack(), jobs[i].start)
 	}
 	return jobs, nil
 }

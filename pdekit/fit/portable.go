@@ -5,34 +5,21 @@ import (
 
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/store"
-	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
 // PortableKeys returns a key for each job that covers all that its Key does, except the backend and instruction set.
 // By it, two kinds of machine know that they mean the same run.
-func PortableKeys(jobs []Job) ([]store.Key, error) {
-	type start struct {
-		layout *surrogate.Layout
-		seed   uint64
-	}
-	programs, starts := map[*program]*program{}, map[start]store.Key{}
+func PortableKeys(jobs []Job) []store.Key {
+	programs := map[*program]*program{}
 	keys := make([]store.Key, len(jobs))
 	for i, job := range jobs {
 		if programs[job.program] == nil {
 			programs[job.program] = job.program.portable()
 		}
 		job.program = programs[job.program]
-		s := start{job.program.layout, job.Settings.Seed}
-		if _, ok := starts[s]; !ok {
-			initial, err := s.layout.Initial(s.seed)
-			if err != nil {
-				return nil, err
-			}
-			starts[s] = store.KeyOfValues(initial)
-		}
-		keys[i] = store.KeyOf(fmt.Sprintf("portable run %+v", job.Settings), job.Stack(), starts[s])
+		keys[i] = store.KeyOf(fmt.Sprintf("portable run %+v", job.Settings), job.Stack(), job.start)
 	}
-	return keys, nil
+	return keys
 }
 
 // Machine names the backend and instruction set that the job would train on.

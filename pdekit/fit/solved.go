@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/equation"
-	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/solve"
 	"github.com/pdekit/lab/pdekit/store"
@@ -53,19 +53,9 @@ func (d *Data) forPenalty(ctx context.Context, b backend.Backend, penalty object
 
 // solve takes one converged step from every snapshot that has a successor.
 func (d *Data) solve(ctx context.Context, eq equation.Equation) ([]float32, error) {
-	pairs := d.times - 1
-	var starts []field.Field
-	coefs := map[string][]float64{}
-	for i := range d.trajectories {
-		for t := range pairs {
-			starts = append(starts, d.source.At(i, t))
-		}
-		for _, name := range eq.Unbound() {
-			if values, ok := d.source.Coefs[name]; ok {
-				coefs[name] = append(coefs[name], slices.Repeat(values[i:i+1], pairs)...)
-			}
-		}
-	}
+	pairs, unbound := d.times-1, eq.Unbound()
+	starts, _, coefs := d.source.Pairs()
+	maps.DeleteFunc(coefs, func(name string, _ []float64) bool { return !slices.Contains(unbound, name) })
 	next, err := solve.Run(ctx, eq, starts, []float64{0, d.units.Interval}, solve.Options{Coefs: coefs})
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/figure"
 	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/study"
@@ -63,18 +64,13 @@ func (c Capacity) Run(ctx context.Context) (CapacityResult, error) {
 	if err = cmp.Or(err, c.check(study.StandardArms...)); err != nil {
 		return CapacityResult{}, err
 	}
-	var trials trials
-	for _, family := range c.Families {
-		data, err := family.Headline(ctx)
-		if err != nil {
-			return CapacityResult{}, err
-		}
+	findings, err := c.onHeadlineData(ctx, c.String(), func(eq equation.Equation, data datasets.Splits) (questions []study.Question) {
 		setup := c.Setup
 		for _, setup.Width = range widths {
-			trials.add(Condition{Family: family}, setup.Question(family.Equation(), data, 1))
+			questions = append(questions, setup.Question(eq, data, 1))
 		}
-	}
-	findings, err := trials.answer(ctx, c.String())
+		return questions
+	})
 	return CapacityResult{c, findings}, err
 }
 

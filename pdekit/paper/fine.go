@@ -3,7 +3,6 @@ package paper
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/diagnose"
@@ -70,10 +69,4 @@ func TailShare(t field.Trajectories, points int) float64 {
 }
 
 // rms returns the root mean square of some values.
-func rms(values []float64) float64 {
-	sum := 0.0
-	for _, v := range values {
-		sum += v * v
-	}
-	return math.Sqrt(sum / float64(len(values)))
-}
+func rms(values []float64) float64 { return field.Field{Values: values}.Norm() }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/study"
 )
 
@@ -40,16 +41,11 @@ func (h Headline) Run(ctx context.Context) (HeadlineResult, error) {
 	if err = cmp.Or(err, h.check(study.StandardArms...)); err != nil {
 		return HeadlineResult{}, err
 	}
-	var trials trials
-	for _, family := range h.Families {
-		data, err := family.Headline(ctx)
-		if err != nil {
-			return HeadlineResult{}, err
-		}
+	findings, err := h.onHeadlineData(ctx, h.String(), func(eq equation.Equation, data datasets.Splits) (questions []study.Question) {
 		for _, density := range densities {
-			trials.add(Condition{Family: family}, h.Question(family.Equation(), data, density))
+			questions = append(questions, h.Question(eq, data, density))
 		}
-	}
-	findings, err := trials.answer(ctx, h.String())
+		return questions
+	})
 	return HeadlineResult{h, findings}, err
 }

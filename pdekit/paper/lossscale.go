@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/figure"
 	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/study"
@@ -55,19 +56,14 @@ func (l LossScale) Run(ctx context.Context) (LossScaleResult, error) {
 	if err = cmp.Or(err, l.check(LossScaleArms...)); err != nil {
 		return LossScaleResult{}, err
 	}
-	var trials trials
-	for _, family := range l.Families {
-		data, err := family.Headline(ctx)
-		if err != nil {
-			return LossScaleResult{}, err
-		}
+	findings, err := l.onHeadlineData(ctx, l.String(), func(eq equation.Equation, data datasets.Splits) (questions []study.Question) {
 		for _, density := range densities {
-			trials.add(Condition{Family: family}, l.question(data, density,
-				study.Arm{Name: study.GenericArm, Configs: []study.Config{{}}}, study.Residual(family.Equation(), 0.1), study.Rescaled(1),
+			questions = append(questions, l.question(data, density,
+				study.Arm{Name: study.GenericArm, Configs: []study.Config{{}}}, study.Residual(eq, 0.1), study.Rescaled(1),
 				study.Arm{Name: TinyEpsilonArm, Configs: []study.Config{{Epsilon: tinyEpsilon}}}))
 		}
-	}
-	findings, err := trials.answer(ctx, l.String())
+		return questions
+	})
 	return LossScaleResult{l, findings}, err
 }
 
@@ -95,19 +91,6 @@ func (r LossScaleResult) Gradients(density float64) (figure.Figure, error) {
 	}
 	return figure.Grid(min(len(panels), 3), panels...).SharedRange().Captioned(
 		fmt.Sprintf("Adam's running root mean square of the gradient, for the median weight, at ρ = %g. %s", density, r.Settings)), nil
-}
-
-// errorDots has a panel of each arm's errors for each condition.
-func errorDots(conditions []Condition, title func(Condition) string) figure.Figure {
-	var panels []figure.Figure
-	for _, c := range conditions {
-		var dots []figure.Dot
-		for _, arm := range c.Arms {
-			dots = append(dots, dot(arm.Name, arm.Name, typical(arm.Errors()), arm.Errors()))
-		}
-		panels = append(panels, figure.Dots(figure.Axes{Title: title(c), X: "one-step test error", LogX: true}, dots...))
-	}
-	return figure.Grid(min(len(panels), 2), panels...)
 }
 
 func dot(name, colour string, estimate stats.Interval, samples []float64) figure.Dot {

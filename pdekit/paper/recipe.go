@@ -155,7 +155,15 @@ func (r RecipeResult) Table() table.Table {
 
 // Figure draws the final errors.
 func (r RecipeResult) Figure() figure.Figure {
-	return errorDots(r.Where(func(c Condition) bool { return c.Series == FinalSeries }), func(c Condition) string { return c.Family.Title }).Captioned(barsCaption + r.Settings)
+	var panels []figure.Figure
+	for _, c := range r.Where(func(c Condition) bool { return c.Series == FinalSeries }) {
+		var dots []figure.Dot
+		for _, arm := range c.Arms {
+			dots = append(dots, dot(arm.Name, arm.Name, typical(arm.Errors()), arm.Errors()))
+		}
+		panels = append(panels, figure.Dots(figure.Axes{Title: c.Family.Title, X: "one-step test error", LogX: true}, dots...))
+	}
+	return figure.Grid(min(len(panels), 2), panels...).Captioned(barsCaption + r.Settings)
 }
 
 // Summary names each family's best recipe, and says whether it halves the error of the paper's physics arm.

@@ -7,6 +7,7 @@ package paper
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -69,6 +70,21 @@ func (s Setup) question(data datasets.Splits, density float64, arms ...study.Arm
 		}
 	}
 	return q
+}
+
+// onHeadlineData answers, as one sweep, the questions that ask returns for each family's equation and headline data.
+func (s Setup) onHeadlineData(ctx context.Context, settings string, ask func(equation.Equation, datasets.Splits) []study.Question) (Findings, error) {
+	var trials trials
+	for _, family := range s.Families {
+		data, err := family.Headline(ctx)
+		if err != nil {
+			return Findings{}, err
+		}
+		for _, q := range ask(family.Equation(), data) {
+			trials.add(Condition{Family: family}, q)
+		}
+	}
+	return trials.answer(ctx, settings)
 }
 
 // check refuses a setup that cannot run, or that names an arm which is not among the experiment's.

@@ -46,10 +46,7 @@ type shared struct {
 // trainSpread is [Train] for a context that [Spreads].
 func trainSpread(ctx context.Context, s store.Store, jobs []fit.Job) (Count, error) {
 	r := shared{store: s, jobs: distinct(jobs), found: map[store.Key]Pointer{}}
-	var err error
-	if r.portable, err = fit.PortableKeys(r.jobs); err != nil {
-		return Count{}, err
-	}
+	r.portable = fit.PortableKeys(r.jobs)
 	count, err := Spread(ctx, s, Work{Parts: "runs", Keys: r.portable, Done: r.done, Do: r.train, Announce: r.announce, Tally: r.tally})
 	if err != nil {
 		return count, err
@@ -160,10 +157,7 @@ func checkGPU() error {
 
 // noteElsewhere says so if runs that are about to be trained here have been trained on another kind of machine.
 func noteElsewhere(ctx context.Context, s store.Store, missing []fit.Job) error {
-	portable, err := fit.PortableKeys(missing)
-	if err != nil {
-		return err
-	}
+	portable := fit.PortableKeys(missing)
 	var foreign []string
 	for i, key := range portable {
 		p, found, err := pointed(s, key)

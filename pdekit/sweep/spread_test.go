@@ -82,7 +82,7 @@ func TestAnotherMachinesRunsAreUsedOnlyByShards(t *testing.T) {
 func TestPortableKeysTellRunsApart(t *testing.T) {
 	b := graphtest.Backend(t)
 	seen := map[store.Key]bool{}
-	for _, key := range must(fit.PortableKeys(slices.Concat(seeds(t, b, tiny, 2), seeds(t, b, surrogate.FNO{Width: 3, Modes: 3, Depth: 2}, 2), seeds(t, b, tiny, 3)))) {
+	for _, key := range fit.PortableKeys(slices.Concat(seeds(t, b, tiny, 2), seeds(t, b, surrogate.FNO{Width: 3, Modes: 3, Depth: 2}, 2), seeds(t, b, tiny, 3))) {
 		seen[key] = true
 	}
 	if len(seen) != 5 {
