@@ -29,7 +29,7 @@ type Score struct {
 }
 
 // Measure scores a stepper. Truth is measured from level, which is 0 for the usual relative error,
-// or the field's mean for one that does not depend on where the unit of u has its zero.
+// or the field's mean for one that does not depend on where the unit of u has its zero. Truth must be [Scorable].
 func Measure(ctx context.Context, step Stepper, truth field.Trajectories, level float64) (Score, error) {
 	predicted, err := Rollout(ctx, step, truth)
 	if err != nil {
@@ -53,6 +53,9 @@ func Measure(ctx context.Context, step Stepper, truth field.Trajectories, level 
 
 // OneStep returns just [Score.OneStep].
 func OneStep(ctx context.Context, step Stepper, truth field.Trajectories, level float64) (float64, error) {
+	if err := Scorable(truth, field.Trajectories{}, level); err != nil {
+		return 0, err
+	}
 	states, targets, coefs := truth.Pairs()
 	predicted, err := step(ctx, states, coefs)
 	if err != nil {
@@ -93,7 +96,7 @@ func relativeTo(truth field.Trajectories, level float64) func(got, want field.Fi
 		}
 		return math.Sqrt(sum)
 	}
-	least := 1e-6 * size(truth.Values) / math.Sqrt(float64(truth.Len()*len(truth.Times)))
+	least := negligible * size(truth.Values) / math.Sqrt(float64(truth.Len()*len(truth.Times)))
 	return func(got, want field.Field) float64 {
 		if e := floats.Distance(got.Values, want.Values, 2) / max(size(want.Values), least); !math.IsNaN(e) {
 			return e
