@@ -80,3 +80,11 @@ func TestStepsSetsAndBlocks(t *testing.T) {
 		}
 	}
 }
+
+func TestADotWithNoIntervalLosesNothing(t *testing.T) {
+	bare, unknown := figure.Dot{Name: "one seed"}, figure.Dot{Name: "one seed"}
+	bare.Value, unknown.Value, unknown.Low, unknown.High = 2, 2, math.NaN(), math.NaN()
+	if got, want := figure.Dots(figure.Axes{}, unknown).String(), figure.Dots(figure.Axes{}, bare).String(); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -23,7 +23,7 @@ type Dot struct {
 	Name string
 	// ColourOf is the name whose colour it takes, as in [Series]. Without it, a row that is no family or arm is grey.
 	ColourOf string
-	// Interval is the estimate. If Low and High are zero it has no bar, and if all of it is zero only Samples are drawn.
+	// Interval is the estimate. If Low and High are both zero or both NaN it has no bar, and if all of it is zero only Samples are drawn.
 	stats.Interval
 	// Samples, such as each seed's error, are drawn as small faint dots.
 	Samples []float64
@@ -48,6 +48,9 @@ func Dots(axes Axes, dots ...Dot) Figure {
 	for i, d := range dots {
 		name := cmp.Or(d.Name, fmt.Sprint("row ", i+1))
 		d.Samples = slices.Clone(d.Samples)
+		if math.IsNaN(d.Low) && math.IsNaN(d.High) {
+			d.Low, d.High = 0, 0
+		}
 		if _, fixed := fixedLook(d.Name); fixed {
 			d.ColourOf = cmp.Or(d.ColourOf, d.Name) // Other rows are grey: their names tell them apart.
 		}

@@ -34,6 +34,8 @@ type Condition struct {
 	Viscosity                   float64
 	Density, Noise, Dt          float64
 	Width, Points, Trajectories int
+	// Draw says which draw of the training trajectories this is, from 0, where the experiment makes several.
+	Draw int
 	study.Result
 }
 
@@ -94,11 +96,14 @@ type trials struct {
 	questions  []study.Question
 }
 
-// add fills in what the question says of the condition.
+// add fills in what the question says of the condition. The caller gives the width of any model but an FNO.
 func (t *trials) add(c Condition, q study.Question) {
 	train := q.Data.Train
 	c.Density, c.Noise, c.Dt = q.Training.Density, q.Training.LabelNoise, train.Times[1]-train.Times[0]
-	c.Width, c.Points, c.Trajectories = q.Model.(surrogate.FNO).Width, train.Grid.N, train.Len()
+	c.Points, c.Trajectories = train.Grid.N, train.Len()
+	if fno, ok := q.Model.(surrogate.FNO); ok {
+		c.Width = fno.Width
+	}
 	t.conditions, t.questions = append(t.conditions, c), append(t.questions, q)
 }
 

@@ -94,9 +94,6 @@ func (r LossScaleResult) Gradients(density float64) (figure.Figure, error) {
 }
 
 func dot(name, colour string, estimate stats.Interval, samples []float64) figure.Dot {
-	if math.IsNaN(estimate.Low) {
-		estimate.Low, estimate.High = 0, 0
-	}
 	return figure.Dot{Name: name, ColourOf: colour, Interval: estimate, Samples: samples}
 }
 

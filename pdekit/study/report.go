@@ -80,11 +80,7 @@ func (r Result) Figure() figure.Figure {
 	for _, subject := range r.Subjects() {
 		var ratios []figure.Dot
 		for _, name := range r.Baselines() {
-			ratio := r.RatioTo(name, subject)
-			if math.IsNaN(ratio.Low) {
-				ratio.Low, ratio.High = 0, 0
-			}
-			ratios = append(ratios, figure.Dot{Name: name, Interval: ratio})
+			ratios = append(ratios, figure.Dot{Name: name, Interval: r.RatioTo(name, subject)})
 		}
 		if ratios != nil {
 			axes := figure.Axes{Title: "Advantage of " + subject, X: fmt.Sprintf("error ÷ the %s arm's error", subject), LogX: true, Parity: true}
