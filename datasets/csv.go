@@ -103,7 +103,7 @@ func printedCoordinate(name string, values []float64) *variable {
 	for i, value := range values {
 		worst = max(worst, math.Abs(value-origin-step*places[i]))
 	}
-	if worst > 1e-12*largest(values) && worst <= min(digit, step/50) {
+	if worst > 1e-12*largest(values) && worst <= min(digit, math.Abs(step)/50) {
 		v = computed(name, func(i int) float64 { return values[0] + step*places[i] }, n)
 		v.rounding, v.notes = worst, []string{fmt.Sprintf("%q is rounded, by up to %.1g, and is taken as evenly spaced", name, worst)}
 	}

@@ -35,8 +35,8 @@ func (t csvTable) matrix() ([]variable, error) {
 			if err != nil {
 				return nil, err
 			}
-			if !known && (!slices.IsSorted(down) || !slices.IsSorted(across)) {
-				return nil, fmt.Errorf("read as CSV, the first cell is %q, as above coordinates, but the first row and column do not both rise: give it a number, or sort them", t.Header[0])
+			if !known && (!slices.IsSorted(down) && !falls(down) || !slices.IsSorted(across) && !falls(across)) {
+				return nil, fmt.Errorf("read as CSV, the first cell is %q, as above coordinates, but the first row and column are not both in order: give it a number, or sort them", t.Header[0])
 			}
 			axes[0], first = axis{name: corner}, 1
 			if known || !isIndex(down) {

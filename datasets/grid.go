@@ -43,6 +43,9 @@ func (d *direction) resolve(periodic bool) (field.Grid, error) {
 	if err != nil {
 		return field.Grid{}, err
 	}
+	if d.reversed[d.role] {
+		d.lines.reverse()
+	}
 	seam, within, coordinate := distinctEnds, "", d.coordinate[d.role]
 	if !d.u.distinctEnds {
 		seam = d.lines.examineEnds()
@@ -121,7 +124,7 @@ func singleRounding(x []float64) float64 {
 func (d *direction) checkEven(name string, x []float64, rounding float64) error {
 	for i := 1; i < len(x); i++ {
 		if !positive(x[i] - x[i-1]) {
-			return fmt.Errorf("%q goes from %g to %g at point %d: save the points in increasing order, each finite", name, x[i-1], x[i], i)
+			return fmt.Errorf("%q goes from %g to %g at point %d: save the points in order, each finite", name, x[i-1], x[i], i)
 		}
 	}
 	cell := (x[len(x)-1] - x[0]) / float64(len(x)-1)
@@ -134,7 +137,7 @@ func (d *direction) checkEven(name string, x []float64, rounding float64) error 
 	}
 	if !even {
 		return fmt.Errorf("%q is not evenly spaced: points %d and %d, at %g and %g, are %.6g apart and the mean is %.6g; interpolate u to an even grid or, if it was only rounded, save it in full or leave it out and give %s",
-			name, worst-1, worst, x[worst-1], x[worst], x[worst]-x[worst-1], cell, d.flag)
+			name, d.inFile(d.role, worst-1), d.inFile(d.role, worst), x[worst-1], x[worst], x[worst]-x[worst-1], cell, d.flag)
 	}
 	return nil
 }

@@ -23,6 +23,8 @@ func agree(a, b float64) bool { return math.Abs(a-b) <= agreement*math.Abs(a) }
 type part struct {
 	contents
 	spans [roles]span
+	// reversed marks the roles whose coordinate falls in the file.
+	reversed [roles]bool
 }
 
 // load reads the variables into trajectories, and checks them against the options.
@@ -37,6 +39,9 @@ func (c contents) load(opts Options) (File, error) {
 	}
 	if t.Times, err = p.times(opts.Dt); err != nil {
 		return File{}, err
+	}
+	if p.reversed[timeAxis] {
+		lines{t.Values, len(t.Times), p.length(xAxis) * p.length(yAxis)}.reverse()
 	}
 	if err := p.checkFinite(t); err != nil {
 		return File{}, err
@@ -129,7 +134,7 @@ func (p *part) fieldValues() ([]float64, error) {
 // where names a snapshot of the part by its numbers in the file.
 func (p *part) where(snapshot int) string {
 	times := p.spans[timeAxis]
-	return fmt.Sprintf("snapshot %d of trajectory %d", times.at(snapshot%times.count), p.spans[trajectoryAxis].at(snapshot/times.count))
+	return fmt.Sprintf("snapshot %d of trajectory %d", p.inFile(timeAxis, snapshot%times.count), p.spans[trajectoryAxis].at(snapshot/times.count))
 }
 
 func (p *part) checkFinite(t field.Trajectories) error {
@@ -150,6 +155,7 @@ func (p *part) checkFinite(t field.Trajectories) error {
 }
 
 // coordinates reads a role's coordinate at the chosen entries. The trajectories must share it.
+// One that falls is reversed, and the caller reverses the field with it.
 func (p *part) coordinates(r role) ([]float64, error) {
 	v := p.coordinate[r]
 	b := whole(v.shape)
@@ -174,6 +180,10 @@ func (p *part) coordinates(r role) ([]float64, error) {
 	chosen := make([]float64, p.spans[r].count)
 	for i := range chosen {
 		chosen[i] = values[p.spans[r].at(i)]
+	}
+	if p.reversed[r] = n == p.length(r) && falls(values[:n]); p.reversed[r] {
+		slices.Reverse(chosen)
+		p.note("%q falls, so it and u are reversed in %v", v.name, r)
 	}
 	return chosen, nil
 }

@@ -216,7 +216,7 @@ func TestRefusals(t *testing.T) {
 		"t backwards":         {matOf(xs, []float64{0, 0.2, 0.1}, wave), Options{}, []string{"time 2 is 0.1"}},
 		"uneven x":            {matOf([]float64{0, 1, 2, 3.5, 4.5, 5.5}, ts, wave), Options{}, []string{"points 2 and 3", "1.5 apart"}},
 		"a gap far from zero": {matOf([]float64{1e7, 1e7 + 1, 1e7 + 3, 1e7 + 4}, ts, wave), Options{}, []string{"points 1 and 2"}},
-		"x backwards":         {matOf([]float64{3, 2, 1, 0}, ts, wave), Options{}, []string{"increasing order"}},
+		"x out of order":      {matOf([]float64{3, 2, 0, 1}, ts, wave), Options{}, []string{"in order"}},
 		"two points":          {matOf(xs[:2], ts, wave), Options{}, []string{"at least 4"}},
 		"NaN":                 {matOf(xs, ts, holed), Options{}, []string{"NaN at snapshot 2 of trajectory 0", "point 5"}},
 		"square":              {matOf(xs, xs, wave), Options{}, []string{"--axes time,x or --axes x,time"}},
