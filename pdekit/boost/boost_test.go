@@ -224,17 +224,33 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestPredictNamesAWrongShape(t *testing.T) {
-	b := must.M1(boost.Regress(t.Context(), [][]float64{{1}, {2}}, []float64{1}, boost.Settings{}))
-	for says, x := range map[string][][]float64{"fitted to 2 features": {{1, 2}}, "feature 1 has 1 rows, not 2": {{1, 2}, {1}}} {
-		func() {
-			defer func() {
-				if err, _ := recover().(error); err == nil || !strings.Contains(err.Error(), says) {
-					t.Errorf("got %v, want %q", err, says)
-				}
-			}()
-			b.Predict(x)
-		}()
+func TestPredictNamesAMisuse(t *testing.T) {
+	x := [][]float64{{1}, {2}}
+	b, o := must.M1(boost.Regress(t.Context(), x, []float64{1}, boost.Settings{})), must.M1(boost.FitOrdinal(t.Context(), x, []int{1}, 2, boost.Settings{}))
+	if b.Check(x) != nil || o.Check(x) != nil {
+		t.Error("the training table is refused")
+	}
+	panicOf := func(call func()) (err error) {
+		defer func() { err, _ = recover().(error) }()
+		call()
+		return nil
+	}
+	for _, c := range []struct {
+		b    *boost.Booster
+		o    *boost.Ordinal
+		x    [][]float64
+		says string
+	}{
+		{b, o, [][]float64{{1, 2}}, "fitted to 2 features"},
+		{b, o, [][]float64{{1, 2}, {1}}, "feature 1 has 1 rows, not 2"},
+		{nil, nil, x, "never fitted"},
+		{new(boost.Booster), new(boost.Ordinal), nil, "never fitted"},
+	} {
+		for _, err := range []error{c.b.Check(c.x), c.o.Check(c.x), panicOf(func() { c.b.Predict(c.x) }), panicOf(func() { c.o.Predict(c.x) })} {
+			if err == nil || !strings.Contains(err.Error(), c.says) {
+				t.Errorf("got %v, want %q", err, c.says)
+			}
+		}
 	}
 }
 

@@ -72,11 +72,22 @@ func (t *table) logOdds(ctx context.Context, happened func(row int) bool) (ensem
 	return ensemble{base, trees}, err
 }
 
+// Check says why [Booster.Predict] cannot take x: the booster was never fitted, or x lacks the fit's features, all of one length.
+func (b *Booster) Check(x [][]float64) error {
+	if b == nil {
+		return errNotFitted
+	}
+	return b.check(x)
+}
+
 // Predict returns each row's value, or its probability if [Binary] made the booster.
-// It panics unless x has the features of the fit, all of one length.
+// It panics with any error that [Booster.Check] would return.
 // A table of no features cannot say how many rows it has, so its one prediction, which holds for every row, is returned alone.
 func (b *Booster) Predict(x [][]float64) []float64 {
-	predictions := make([]float64, b.rows(x))
+	if err := b.Check(x); err != nil {
+		panic(err)
+	}
+	predictions := make([]float64, rowsOf(x))
 	b.eachTile(x, func(t *tile) {
 		for i, sum := range t.sum(b.ensemble) {
 			predictions[t.first+i] = b.link(sum)

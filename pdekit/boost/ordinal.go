@@ -42,11 +42,22 @@ func FitOrdinal(ctx context.Context, x [][]float64, y []int, classes int, s Sett
 	return o, nil
 }
 
+// Check says why [Ordinal.Predict] cannot take x, as [Booster.Check] does.
+func (o *Ordinal) Check(x [][]float64) error {
+	if o == nil {
+		return errNotFitted
+	}
+	return o.check(x)
+}
+
 // Predict returns each row's likeliest class, the lowest if several tie, and its score, which is the expected class.
 // With q[k] the least of the boosters' probabilities up to k, class k has probability q[k−1] − q[k], and the score is Σ q[k].
 // The score obeys the signs, but the class need not. x is as for [Booster.Predict].
 func (o *Ordinal) Predict(x [][]float64) (class []int, score []float64) {
-	class, score = make([]int, o.rows(x)), make([]float64, o.rows(x))
+	if err := o.Check(x); err != nil {
+		panic(err)
+	}
+	class, score = make([]int, rowsOf(x)), make([]float64, rowsOf(x))
 	o.eachTile(x, func(t *tile) {
 		class, score := class[t.first:t.end], score[t.first:t.end]
 		var atLeast, likeliest [tileRows]float64

@@ -1,6 +1,9 @@
 package boost
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // ensemble is a starting score and the trees that add to it.
 type ensemble struct {
@@ -16,16 +19,23 @@ type reader struct {
 
 func (t *table) reader() reader { return reader{t.cuts, t.Workers} }
 
-// rows returns the number of predictions for x, and panics if it is not a table of the fit's features.
-func (r reader) rows(x [][]float64) int {
-	if len(x) != len(r.cuts) {
-		panic(fmt.Errorf("boosting: the model was fitted to %d features, and the table has %d; give it by column, as x[feature][row]", len(r.cuts), len(x)))
+var errNotFitted = errors.New("boosting: the model was never fitted; take it from Regress, Binary or FitOrdinal, and check the error beside it")
+
+// check says why x is not a table of the fit's features.
+func (r reader) check(x [][]float64) error {
+	switch {
+	case r.workers == 0:
+		return errNotFitted
+	case len(x) != len(r.cuts):
+		return fmt.Errorf("boosting: the model was fitted to %d features, and the table has %d; give it by column, as x[feature][row]", len(r.cuts), len(x))
 	}
+	return checkColumns(x, rowsOf(x))
+}
+
+// rowsOf returns the number of predictions for x.
+func rowsOf(x [][]float64) int {
 	if len(x) == 0 {
 		return 1
-	}
-	if err := checkColumns(x, len(x[0])); err != nil {
-		panic(err)
 	}
 	return len(x[0])
 }
@@ -42,7 +52,7 @@ type tile struct {
 }
 
 func (r reader) eachTile(x [][]float64, do func(*tile)) {
-	rows, tiles := r.rows(x), make([]*tile, r.workers)
+	rows, tiles := rowsOf(x), make([]*tile, r.workers)
 	share(r.workers, (rows+tileRows-1)/tileRows, func(worker, index int) {
 		if tiles[worker] == nil {
 			tiles[worker] = &tile{bins: make([][tileRows]uint8, len(x))}
