@@ -149,13 +149,9 @@ func (f Findings) Figure() figure.Figure {
 	).Captioned(fmt.Sprintf("Verdict: %s. Amplitudes are scaled so that white noise is flat, at its deviation.", f.Verdict))
 }
 
-type text string
-
-func (t text) String() string { return string(t) }
-
 // Parts returns what a notebook shows.
 func (f Findings) Parts() []fmt.Stringer {
-	return []fmt.Stringer{text(f.Summary()), f.Figure(), f.Table()}
+	return []fmt.Stringer{table.Text(f.Summary()), f.Figure(), f.Table()}
 }
 
 func (f Findings) String() string { return fmt.Sprintf("%s\n\n%s", f.Summary(), f.Table()) }

@@ -28,9 +28,7 @@ func span(i stats.Interval) string {
 	return fmt.Sprintf("[%.4f, %.4f]", i.Low, i.High)
 }
 
-type lines []string
-
-func (l lines) String() string { return strings.Join(l, "\n") }
+func lines(texts []string) table.Text { return table.Text(strings.Join(texts, "\n")) }
 
 // Join returns the parts of a report as text.
 func Join(parts []fmt.Stringer) string {
@@ -58,7 +56,7 @@ func (r Result) String() string { return Join(r.Parts()) }
 
 // Summary gives the verdict on the first priced arm under each protocol, and the gate's decisions.
 func (r Result) Summary() string {
-	var text lines
+	var text []string
 	for _, c := range r.Cells {
 		line := fmt.Sprintf("%s: %s", c.Protocol, c.Cost(r.Study.Arms.first().Name))
 		if len(c.Screen.Gaps) == 1 {
@@ -70,7 +68,7 @@ func (r Result) Summary() string {
 		}
 		text = append(text, line)
 	}
-	return text.String()
+	return strings.Join(text, "\n")
 }
 
 // Table lists each arm's score and cost under each protocol.

@@ -14,9 +14,7 @@ import (
 )
 
 // Text is plain text as a value that a notebook can show.
-type Text string
-
-func (t Text) String() string { return string(t) }
+type Text = table.Text
 
 // FormatError writes an error to three digits.
 func FormatError(e float64) string {
