@@ -9,8 +9,8 @@ import (
 	"github.com/pdekit/lab/pdekit/store"
 )
 
-// maxFolds keeps a column of row numbers, given as folds by mistake, from starting a fit a row.
-const maxFolds = 100
+// MaxFolds is the most folds, and foldings, of a study. It keeps a column of row numbers, given as folds by mistake, from starting a fit a row.
+const MaxFolds = 100
 
 // split is one fold held out from the others.
 type split struct {
@@ -67,8 +67,8 @@ func (s Study) foldings(p Protocol) ([]folding, error) {
 // divide checks that each fold leaves enough to learn from.
 func (s Study) divide(folds datasets.Groups) (folding, error) {
 	f := make(folding, folds.Count())
-	if len(f) < 2 || len(f) > maxFolds {
-		return nil, fmt.Errorf("there must be 2 to %d folds, not %d: give each row one of a few folds, or keep its group whole as a point", maxFolds, len(f))
+	if len(f) < 2 || len(f) > MaxFolds {
+		return nil, fmt.Errorf("there must be 2 to %d folds, not %d: give each row one of a few folds, or keep its group whole as a point", MaxFolds, len(f))
 	}
 	key, leaf := store.KeyOfValues(converted[float32](folds)), s.Learner.MinLeaf
 	for fold := range f {

@@ -90,8 +90,8 @@ func (s Study) complete() (Study, error) {
 	if s.Clusters == nil {
 		s.Clusters = datasets.GroupsOf(s.rows(), func(i int) int { return i })
 	}
-	if s.Folds < 2 || s.Foldings < 1 || max(s.Folds, s.Foldings) > maxFolds || s.Resamples < 1 {
-		return s, fmt.Errorf("a study needs 2 to %d folds, 1 to %[1]d foldings and at least 1 resample, not %d, %d and %d", maxFolds, s.Folds, s.Foldings, s.Resamples)
+	if s.Folds < 2 || s.Foldings < 1 || max(s.Folds, s.Foldings) > MaxFolds || s.Resamples < 1 {
+		return s, fmt.Errorf("a study needs 2 to %d folds, 1 to %[1]d foldings and at least 1 resample, not %d, %d and %d", MaxFolds, s.Folds, s.Foldings, s.Resamples)
 	}
 	if err := cmp.Or(s.checkColumns(), s.checkArms()); err != nil {
 		return s, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pdekit/lab/pdekit/boost"
+	"github.com/pdekit/lab/pdekit/fit"
+	"github.com/pdekit/lab/pdekit/price"
 	"github.com/pdekit/lab/pdekit/study"
 )
 
@@ -49,8 +53,26 @@ func (f *studyFlags) apply(setters map[string]setter) error {
 			return usagef("--set gives %s twice: keep one, with commas if it is a list", name)
 		}
 		given[name] = true
-		if err := setters[name](strings.TrimSpace(value)); err != nil {
+		if err := cmp.Or(setters[name](strings.TrimSpace(value)), checkLimits(name, value)); err != nil {
 			return usagef("--set %s: %w", set, err)
+		}
+	}
+	return nil
+}
+
+// limits are the least and the most of each count, in every study that has it.
+var limits = map[string][2]int{
+	"seeds": {1, study.MaxSeeds}, "epochs": {1, fit.MaxUpdates}, "updates": {1, fit.MaxUpdates},
+	"points": {4, 1 << 16}, "width": {1, 1 << 14}, // One wider layer would have more than surrogate.MaxWeights.
+	"folds": {2, price.MaxFolds}, "foldings": {1, price.MaxFolds}, "leaves": {2, boost.MaxLeaves}, "trees": {1, 1_000_000},
+}
+
+// checkLimits refuses a count in the list that no study takes. Whether the list holds counts is for its setter to say.
+func checkLimits(name, list string) error {
+	limit, limited := limits[name]
+	for text := range strings.SplitSeq(list, ",") {
+		if n, err := strconv.Atoi(strings.TrimSpace(text)); limited && err == nil && (n < limit[0] || n > limit[1]) {
+			return fmt.Errorf("%d is out of range: give a number from %d to %d", n, limit[0], limit[1])
 		}
 	}
 	return nil
