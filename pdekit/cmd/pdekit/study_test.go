@@ -125,7 +125,7 @@ func TestStudyRefusals(t *testing.T) {
 		{compare("--set", "seeds=2", "--set", "seeds=3"), exitUsage, "twice"},
 		{compare("--set", "epochs=2", "--set", "updates=3"), exitUsage, "not both"},
 		{compare("--set", "arms=magic"), exitUsage, "rescaled"},
-		{compare("--set", "width=100000"), exitFailure, "narrower"},
+		{compare("--set", "width=10000"), exitFailure, "narrower"},
 		{compare("--test", train), exitFailure, "repeats training"},
 	} {
 		if got := outcomeOf(t.Context(), c.args...); got.code != c.code || got.stdout != "" || !strings.Contains(got.stderr, c.says) {
