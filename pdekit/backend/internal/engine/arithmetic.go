@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gomlx/compute"
@@ -24,7 +25,7 @@ func (c *compiler) lowerArithmetic(op *trace.Op) bool {
 		}
 	}
 	k := c.kernels
-	switch apply := map[string]kernel.Pointwise{"Add": k.Add, "Sub": k.Sub, "Mul": k.Mul, "Div": k.Div, "Max": k.Max, "Neg": k.Neg, "Sqrt": k.Sqrt}[op.Name]; {
+	switch apply := map[string]kernel.Pointwise{"Add": k.Add, "Sub": k.Sub, "Mul": k.Mul, "Div": k.Div, "Max": k.Max, "Neg": k.Neg, "Sqrt": k.Sqrt, "Exp": k.Exp}[op.Name]; {
 	case apply != nil:
 		c.views[out] = c.pointwise(apply, in(0), in(len(op.Inputs)-1), dims)
 	case op.Name == "FusedActivation" && gelu:
@@ -35,10 +36,27 @@ func (c *compiler) lowerArithmetic(op *trace.Op) bool {
 		c.sums[out] = dot(c.view(op.Inputs[0], false), ints(0), ints(1), c.view(op.Inputs[1], false), ints(2), ints(3), dims)
 	case op.Name == "ReduceSum":
 		c.views[out] = c.reduceSum(in(0), ints(0), dims)
+	case op.Name == "ReduceMax" && len(ints(0)) == 1 && product(dims[ints(0)[0]:]) >= line:
+		c.views[out] = c.largestRow(in(0), ints(0)[0], dims)
 	default:
 		return false
 	}
 	return true
+}
+
+// largestRow returns the maximum of v along one axis, taking what follows that axis as a row.
+func (c *compiler) largestRow(v view, axis int, dims []int) view {
+	in, out, rows, n, larger := c.contiguous(v), rowMajor(dims), v.dims[axis], product(dims[axis:]), c.kernels.Max
+	c.emit(&step{name: fmt.Sprint("largest row ", v.dims), reads: []*array{in.array}, writes: []*array{out.array}, run: infallible(func() {
+		for at := 0; at < out.size; at += n {
+			to, largest := out.stream(at), in.stream(in.offset+at*rows)
+			for row := range rows {
+				larger(to.At, largest, in.stream(in.offset+at*rows+row*n), n)
+				largest = to
+			}
+		}
+	})})
+	return out
 }
 
 // pending returns the sum that v is, if it has not been computed and has no other reader.

@@ -21,6 +21,8 @@ type link struct {
 	// masks are the kernel's: 0 for an operand that is one value throughout, which splats then holds as a vector.
 	masks  [2]int
 	splats [2][kernel.Slack / 2]float32
+	// spreads are set for an operand that repeats along some axes.
+	spreads [2]*spread
 	// from and to are where this execution's chunks are.
 	from [2]kernel.Operand
 	to   kernel.Operand
@@ -34,7 +36,10 @@ func (c *compiler) pointwise(apply kernel.Pointwise, a, b view, dims []int) view
 	l := &link{apply: apply, out: out.array}
 	for i, in := range []view{a, b} {
 		if slices.ContainsFunc(axes, in.varies) {
-			in, l.masks[i] = c.contiguous(in.transposed(axes)), -1
+			in, l.masks[i] = in.transposed(axes), -1
+			if l.spreads[i] = c.spread(in); l.spreads[i] == nil {
+				in = c.contiguous(in)
+			}
 		}
 		l.in[i] = in
 	}
@@ -73,13 +78,21 @@ func (s *step) runChain() {
 		}
 	}
 	size, stride := s.chain[0].out.size, chunk
-	if len(s.chain) == 1 {
+	if len(s.chain) == 1 && s.chain[0].spreads == [2]*spread{} {
 		stride = size
 	}
 	for start := 0; start < size; start += stride {
 		at := func(o kernel.Operand) unsafe.Pointer { return unsafe.Add(o.At, 4*start&o.Mask) }
+		n := min(stride, size-start)
 		for _, l := range s.chain {
-			l.apply(at(l.to), kernel.Operand{At: at(l.from[0]), Mask: l.masks[0]}, kernel.Operand{At: at(l.from[1]), Mask: l.masks[1]}, min(stride, size-start))
+			a, b := at(l.from[0]), at(l.from[1])
+			if l.spreads[0] != nil {
+				a = l.spreads[0].part(start, n)
+			}
+			if l.spreads[1] != nil {
+				b = l.spreads[1].part(start, n)
+			}
+			l.apply(at(l.to), kernel.Operand{At: a, Mask: l.masks[0]}, kernel.Operand{At: b, Mask: l.masks[1]}, n)
 		}
 	}
 }

@@ -27,20 +27,22 @@ const (
 	kE5
 )
 
-// geluConstants stay in memory. In registers they make the compiler spill to the stack, which is not aligned,
-// and a spill that straddles two pages makes the loop three times slower.
-var geluConstants = func() *[16][16]float32 {
+var geluConstants = vectors(map[int]float32{
+	kOne: 1, kP1: -linear / math.Ln2, kP3: -cubic / math.Ln2, kD1: linear, kD3: 3 * cubic,
+	// With p within ±60, no product overflows. Adding kRound leaves the nearest whole number in the low bits.
+	kLowest: -60, kHighest: 60, kRound: 3 << 22,
+	// 1 + E1·f + ... + E5·f⁵ is 2^f on [−½, ½], within 1e-7.
+	kE1: 0.693146978, kE2: 0.24022242, kE3: 0.055507338, kE4: 0.00967151833, kE5: 0.00132647234,
+})
+
+// vectors returns a table with a vector of each constant at its offset. Constants stay in memory: in registers they make
+// the compiler spill to the stack, which is not aligned, and a spill that straddles two pages makes a loop three times slower.
+func vectors(constants map[int]float32) *[16][16]float32 {
 	table := new([16][16]float32)
-	for offset, value := range map[int]float32{
-		kOne: 1, kP1: -linear / math.Ln2, kP3: -cubic / math.Ln2, kD1: linear, kD3: 3 * cubic,
-		// With p within ±60, no product overflows. Adding kRound leaves the nearest whole number in the low bits.
-		kLowest: -60, kHighest: 60, kRound: 3 << 22,
-		// 1 + E1·f + ... + E5·f⁵ is 2^f on [−½, ½], within 1e-7.
-		kE1: 0.693146978, kE2: 0.24022242, kE3: 0.055507338, kE4: 0.00967151833, kE5: 0.00132647234,
-	} {
+	for offset, value := range constants {
 		for lane := range table[offset/64] {
 			table[offset/64][lane] = value
 		}
 	}
 	return table
-}()
+}

@@ -26,7 +26,7 @@ var avx512Tiles = []tiles{
 }
 
 func pointwiseSet16() Functions {
-	return Functions{add16, sub16, mul16, div16, larger16, neg16, sqrt16, gelu16, geluGradient16}
+	return Functions{add16, sub16, mul16, div16, larger16, neg16, sqrt16, exp16, repeat16, gelu16, geluGradient16}
 }
 func add16(out unsafe.Pointer, a, b Operand, n int) {
 	for i, width := 0, 512/8; i < 4*n; i += width {
@@ -62,6 +62,29 @@ func neg16(out unsafe.Pointer, a, b Operand, n int) {
 func sqrt16(out unsafe.Pointer, a, b Operand, n int) {
 	for i, width := 0, 512/8; i < 4*n; i += width {
 		store16(out, i, load16(a.At, i&a.Mask).Sqrt())
+	}
+}
+func exp16(out unsafe.Pointer, a, b Operand, n int) {
+	k := unsafe.Pointer(expConstants)
+	for i, width := 0, 512/8; i < 4*n; i += width {
+		given, one := load16(a.At, i&a.Mask), load16(k, xOne)
+		x := given.Max(load16(k, xLowest)).Min(load16(k, xHighest))
+		above := x.MulAdd(load16(k, xLog2E), load16(k, xHalf))
+		whole := above.Add(load16(k, xRound)).Sub(load16(k, xRound))
+		whole = whole.Sub(one).IfElse(whole.Greater(above), whole)
+		g := x.Sub(whole.Mul(load16(k, xLn2High))).Sub(whole.Mul(load16(k, xLn2Low)))
+		e := load16(k, xC7).MulAdd(g, load16(k, xC6)).MulAdd(g, load16(k, xC5)).MulAdd(g, load16(k, xC4)).MulAdd(g, load16(k, xC3)).MulAdd(g, load16(k, xC2))
+		e = e.Mul(g).Mul(g).Add(g).Add(one)
+		both := whole.Add(load16(k, xBias)).ToBits()
+		half := both.ShiftAllRight(1)
+		e = e.Mul(half.ShiftAllLeft(23).BitsToFloat32()).Mul(both.Sub(half).ShiftAllLeft(23).BitsToFloat32())
+		store16(out, i, e.IfElse(given.Equal(given), given))
+	}
+}
+func repeat16(out unsafe.Pointer, a, b Operand, n int) {
+	v := archsimd.BroadcastFloat32x16(*(*float32)(a.At))
+	for i, width := 0, 512/8; i < 4*n; i += width {
+		store16(out, i, v)
 	}
 }
 func gelu16(out unsafe.Pointer, a, _ Operand, n int)         { geluEither16(out, a, a, n, false) }
@@ -111,7 +134,7 @@ var avx2Tiles = []tiles{
 }
 
 func pointwiseSet8() Functions {
-	return Functions{add8, sub8, mul8, div8, larger8, neg8, sqrt8, gelu8, geluGradient8}
+	return Functions{add8, sub8, mul8, div8, larger8, neg8, sqrt8, exp8, repeat8, gelu8, geluGradient8}
 }
 func add8(out unsafe.Pointer, a, b Operand, n int) {
 	for i, width := 0, 256/8; i < 4*n; i += width {
@@ -147,6 +170,29 @@ func neg8(out unsafe.Pointer, a, b Operand, n int) {
 func sqrt8(out unsafe.Pointer, a, b Operand, n int) {
 	for i, width := 0, 256/8; i < 4*n; i += width {
 		store8(out, i, load8(a.At, i&a.Mask).Sqrt())
+	}
+}
+func exp8(out unsafe.Pointer, a, b Operand, n int) {
+	k := unsafe.Pointer(expConstants)
+	for i, width := 0, 256/8; i < 4*n; i += width {
+		given, one := load8(a.At, i&a.Mask), load8(k, xOne)
+		x := given.Max(load8(k, xLowest)).Min(load8(k, xHighest))
+		above := x.MulAdd(load8(k, xLog2E), load8(k, xHalf))
+		whole := above.Add(load8(k, xRound)).Sub(load8(k, xRound))
+		whole = whole.Sub(one).IfElse(whole.Greater(above), whole)
+		g := x.Sub(whole.Mul(load8(k, xLn2High))).Sub(whole.Mul(load8(k, xLn2Low)))
+		e := load8(k, xC7).MulAdd(g, load8(k, xC6)).MulAdd(g, load8(k, xC5)).MulAdd(g, load8(k, xC4)).MulAdd(g, load8(k, xC3)).MulAdd(g, load8(k, xC2))
+		e = e.Mul(g).Mul(g).Add(g).Add(one)
+		both := whole.Add(load8(k, xBias)).ToBits()
+		half := both.ShiftAllRight(1)
+		e = e.Mul(half.ShiftAllLeft(23).BitsToFloat32()).Mul(both.Sub(half).ShiftAllLeft(23).BitsToFloat32())
+		store8(out, i, e.IfElse(given.Equal(given), given))
+	}
+}
+func repeat8(out unsafe.Pointer, a, b Operand, n int) {
+	v := archsimd.BroadcastFloat32x8(*(*float32)(a.At))
+	for i, width := 0, 256/8; i < 4*n; i += width {
+		store8(out, i, v)
 	}
 }
 func gelu8(out unsafe.Pointer, a, _ Operand, n int)         { geluEither8(out, a, a, n, false) }

@@ -10,7 +10,7 @@ import (
 // The generator copies this file for AVX2 and AVX-512.
 
 func pointwiseSet() Functions {
-	return Functions{add, sub, mul, div, larger, neg, sqrt, gelu, geluGradient}
+	return Functions{add, sub, mul, div, larger, neg, sqrt, exp, repeat, gelu, geluGradient}
 }
 
 // The loops are written out because a function value cannot be inlined into a shared one.
@@ -62,6 +62,34 @@ func neg(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // The SIMD 
 func sqrt(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // As for neg.
 	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
 		store(out, i, load(a.At, i&a.Mask).Sqrt())
+	}
+}
+
+// exp is e^a.
+func exp(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // As for neg.
+	k := unsafe.Pointer(expConstants)
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
+		given, one := load(a.At, i&a.Mask), load(k, xOne)
+		x := given.Max(load(k, xLowest)).Min(load(k, xHighest))
+		above := x.MulAdd(load(k, xLog2E), load(k, xHalf))
+		whole := above.Add(load(k, xRound)).Sub(load(k, xRound))
+		whole = whole.Sub(one).IfElse(whole.Greater(above), whole)
+		g := x.Sub(whole.Mul(load(k, xLn2High))).Sub(whole.Mul(load(k, xLn2Low)))
+		e := load(k, xC7).MulAdd(g, load(k, xC6)).MulAdd(g, load(k, xC5)).MulAdd(g, load(k, xC4)).MulAdd(g, load(k, xC3)).MulAdd(g, load(k, xC2))
+		e = e.Mul(g).Mul(g).Add(g).Add(one)
+		// The power of two comes as two factors, since at either end of the range it is no normal number itself.
+		both := whole.Add(load(k, xBias)).ToBits()
+		half := both.ShiftAllRight(1)
+		e = e.Mul(half.ShiftAllLeft(23).BitsToFloat32()).Mul(both.Sub(half).ShiftAllLeft(23).BitsToFloat32())
+		store(out, i, e.IfElse(given.Equal(given), given))
+	}
+}
+
+// repeat is the first value of a.
+func repeat(out unsafe.Pointer, a, b Operand, n int) { //nolint:revive // As for neg.
+	v := simd.BroadcastFloat32s(*(*float32)(a.At))
+	for i, width := 0, simd.VectorBitSize()/8; i < 4*n; i += width {
+		store(out, i, v)
 	}
 }
 

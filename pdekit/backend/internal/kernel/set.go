@@ -32,9 +32,9 @@ func Sets() []*Set {
 func (s *Set) TileRows() int { return s.tiles[0].rows }
 
 // Functions are the pointwise functions. Max is NaN if either argument is. GELU is the tanh form,
-// and GELUGradient is b times its derivative at a.
+// and GELUGradient is b times its derivative at a. Repeat is the first value of a throughout.
 type Functions struct {
-	Add, Sub, Mul, Div, Max, Neg, Sqrt, GELU, GELUGradient Pointwise
+	Add, Sub, Mul, Div, Max, Neg, Sqrt, Exp, Repeat, GELU, GELUGradient Pointwise
 }
 
 // Operand is an argument of a pointwise function: an array, or one vector that is used throughout.
