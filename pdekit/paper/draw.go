@@ -150,10 +150,15 @@ func formatRatio(ratio stats.Interval) string {
 	if 0 < ratio.Value && ratio.Value < 0.1 {
 		verb = "%#.2g"
 	}
-	if math.IsNaN(ratio.Low) {
-		return format(verb, ratio.Value)
+	return formatInterval(verb, ratio)
+}
+
+// formatInterval writes an estimate, with its interval if it has one.
+func formatInterval(verb string, i stats.Interval) string {
+	if math.IsNaN(i.Low) {
+		return format(verb, i.Value)
 	}
-	return fmt.Sprintf("%s [%s, %s]", format(verb, ratio.Value), format(verb, ratio.Low), format(verb, ratio.High))
+	return fmt.Sprintf("%s [%s, %s]", format(verb, i.Value), format(verb, i.Low), format(verb, i.High))
 }
 
 // side says where a ratio's interval lies, in the caller's words for above, below and across 1.

@@ -42,12 +42,16 @@ func (f Fine) check(grids []int) error {
 // Generate solves the family from its headline initial fields, with the headline's snapshots after the start.
 func (f Fine) Generate(ctx context.Context, family datasets.Family) (datasets.Splits, error) {
 	recipe := family.HeadlineRecipe()
-	// The explicit part's stable step shrinks with the grid's spacing.
-	recipe.Grid, recipe.Warmup, recipe.Step = field.Circle(f.Points), f.From, min(recipe.Step, 0.512/float64(f.Points))
+	recipe.Grid, recipe.Warmup, recipe.Step = field.Circle(f.Points), f.From, stableStep(family, f.Points)
 	recipe.Train, recipe.Validation, recipe.Test = f.Trajectories, (f.Trajectories+1)/2, (f.Trajectories+1)/2
 	data, err := datasets.Generate(ctx, family.Equation(), recipe)
 	data.Name = family.Name
 	return data, err
+}
+
+// stableStep is the family's solver step on so many points. The explicit part's stable step shrinks with the grid's spacing.
+func stableStep(family datasets.Family, points int) float64 {
+	return min(family.HeadlineRecipe().Step, 0.512/float64(points))
 }
 
 // Truncate returns the data with only the waves that a grid of so many points holds, on that grid.
