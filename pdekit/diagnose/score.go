@@ -71,7 +71,7 @@ func OneStep(ctx context.Context, step Stepper, truth field.Trajectories, level 
 // Rollout predicts each of truth's trajectories from its first snapshot alone.
 func Rollout(ctx context.Context, step Stepper, truth field.Trajectories) (field.Trajectories, error) {
 	predicted, states := field.NewTrajectories(truth.Grid, truth.Times, truth.Len()), truth.Starts()
-	predicted.Coefs = truth.Coefs
+	predicted.Coefs, predicted.Masks, predicted.Tasks = truth.Coefs, truth.Masks, truth.Tasks
 	for t := range truth.Times {
 		if t > 0 {
 			var err error

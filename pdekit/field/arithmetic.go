@@ -10,22 +10,22 @@ func (f Field) blank() Field { return Field{Grid: f.Grid, Values: make([]float64
 
 // Add returns f + g, for fields on one grid.
 func (f Field) Add(g Field) Field {
-	return Field{f.Grid, floats.AddTo(f.blank().Values, f.Values, g.Values)}
+	return Field{Grid: f.Grid, Values: floats.AddTo(f.blank().Values, f.Values, g.Values)}
 }
 
 // Sub returns f − g, for fields on one grid.
 func (f Field) Sub(g Field) Field {
-	return Field{f.Grid, floats.SubTo(f.blank().Values, f.Values, g.Values)}
+	return Field{Grid: f.Grid, Values: floats.SubTo(f.blank().Values, f.Values, g.Values)}
 }
 
 // Mul returns the product at each point, for fields on one grid.
 func (f Field) Mul(g Field) Field {
-	return Field{f.Grid, floats.MulTo(f.blank().Values, f.Values, g.Values)}
+	return Field{Grid: f.Grid, Values: floats.MulTo(f.blank().Values, f.Values, g.Values)}
 }
 
 // Scale returns c·f.
 func (f Field) Scale(c float64) Field {
-	return Field{f.Grid, floats.ScaleTo(f.blank().Values, c, f.Values)}
+	return Field{Grid: f.Grid, Values: floats.ScaleTo(f.blank().Values, c, f.Values)}
 }
 
 // Mean is the mean over the points.

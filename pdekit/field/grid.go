@@ -113,6 +113,9 @@ func (g Grid) X() []float64 {
 type Field struct {
 	Grid   Grid
 	Values []float64
+	// Mask and Task are those of the snapshot's trajectory. A model's step passes them on, and arithmetic drops them.
+	Mask []float64
+	Task int
 }
 
 // Validate reports an unusable grid, a wrong number of values, or the first value that is not finite.

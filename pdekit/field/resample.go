@@ -62,8 +62,9 @@ func (g Grid) amplitude(bins []complex128, i, j int) complex128 {
 func (f Field) Truncate(coarse Grid) Field { return f.Resample(coarse).LowPass(coarse) }
 
 // Map returns the scalar trajectories whose snapshots are change(snapshot). All that change returns must be on one grid.
+// Masks are kept as they are, so give new ones if the grid changes.
 func (t Trajectories) Map(change func(Field) Field) Trajectories {
-	out := Trajectories{Grid: t.Grid, Times: t.Times, Channels: 1, Coefs: t.Coefs}
+	out := Trajectories{Grid: t.Grid, Times: t.Times, Channels: 1, Coefs: t.Coefs, Masks: t.Masks, Tasks: t.Tasks}
 	for i := range t.Len() {
 		for time := range t.Times {
 			f := change(t.At(i, time))

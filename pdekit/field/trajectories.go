@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,6 +17,10 @@ type Trajectories struct {
 	Values []float64
 	// Coefs holds the named coefficients that differ by trajectory, one value for each.
 	Coefs map[string][]float64
+	// Masks is laid out [trajectory, x], and is 1 inside an obstacle and 0 outside. It is nil if there are no obstacles.
+	Masks []float64
+	// Tasks says which trajectories follow the same dynamics, with a number for each. It is nil if all do.
+	Tasks []int
 }
 
 // NewTrajectories returns count scalar trajectories of zeros.
@@ -40,7 +45,8 @@ func (t Trajectories) At(trajectory, time int) Field {
 		panic(fmt.Sprintf("there is no snapshot %d: a trajectory has snapshots 0 to %d", time, len(t.Times)-1))
 	}
 	start := (trajectory*len(t.Times) + time) * t.Channels * t.Grid.Points()
-	return Field{Grid: t.Grid, Values: t.Values[start:len(t.Values):len(t.Values)][:t.Grid.Points():t.Grid.Points()]}
+	values := t.Values[start:len(t.Values):len(t.Values)][:t.Grid.Points():t.Grid.Points()]
+	return Field{Grid: t.Grid, Values: values, Mask: t.Mask(trajectory), Task: t.Task(trajectory)}
 }
 
 // Starts returns each trajectory's first snapshot. They share their values with t.
@@ -67,12 +73,18 @@ func (t Trajectories) Pairs() (before, after []Field, coefs map[string][]float64
 	return before, after, coefs
 }
 
-// Select returns trajectories from to to-1 with their coefficients. It shares its values with t.
+// Select returns trajectories from to to-1 with their coefficients, masks and tasks. It shares its values with t.
 func (t Trajectories) Select(from, to int) Trajectories {
 	t.Values = slices.Clip(t.Values[from*t.stride() : to*t.stride()])
 	t.Coefs = maps.Clone(t.Coefs)
 	for name, values := range t.Coefs {
 		t.Coefs[name] = slices.Clip(values[from:to])
+	}
+	if t.Masks != nil {
+		t.Masks = slices.Clip(t.Masks[from*t.Grid.Points() : to*t.Grid.Points()])
+	}
+	if t.Tasks != nil {
+		t.Tasks = slices.Clip(t.Tasks[from:to])
 	}
 	return t
 }
@@ -89,7 +101,7 @@ func (t Trajectories) Window(from, to int) Trajectories {
 	return window
 }
 
-// Validate reports the first fault in the grid, times, shape, values or coefficients, and says where it is.
+// Validate reports the first fault in the grid, times, shape, values, coefficients, masks or tasks, and says where it is.
 func (t Trajectories) Validate() error {
 	if err := t.Grid.Validate(); err != nil {
 		return err
@@ -111,7 +123,7 @@ func (t Trajectories) Validate() error {
 		return fmt.Errorf("trajectory %d is %g at snapshot %d (t = %g), %s: every value must be finite, so repair or drop it",
 			i/t.stride(), t.Values[i], snapshot, t.Times[snapshot], t.Grid.point(i%t.Grid.Points()))
 	}
-	return ValidateCoefs(t.Coefs, t.Len())
+	return cmp.Or(ValidateCoefs(t.Coefs, t.Len()), t.validateMasksAndTasks())
 }
 
 // ValidateCoefs reports a coefficient that lacks one finite value for each of count trajectories.

@@ -25,8 +25,10 @@ type Data struct {
 	snapshots []float32
 	// solved has, in the place of each target, the solver's step from the snapshot before it. It is nil unless a penalty asks.
 	solved []float32
-	coefs  []coef
-	key    store.Key
+	// obstacles has each snapshot's mask, or is nil.
+	obstacles []float32
+	coefs     []coef
+	key       store.Key
 	// placed holds a function that returns the tables, for each backend that has asked for them.
 	placed sync.Map
 }
@@ -61,6 +63,15 @@ func NewData(train field.Trajectories, measure func(field.Trajectories) (objecti
 		}
 		d.coefs, parts = append(d.coefs, c), append(parts, store.KeyOfValues(c.relative))
 	}
+	if train.Masks != nil {
+		d.obstacles = make([]float32, len(d.snapshots))
+		for row := range d.trajectories * d.times {
+			toModel(unscaled, d.obstacles[row*d.grid.Points():], train.Mask(row/d.times))
+		}
+	}
+	if train.Masks != nil || train.Tasks != nil {
+		parts = append(parts, store.KeyOf(fmt.Sprint("masks and tasks ", train.Tasks), store.KeyOfValues(train.Masks)))
+	}
 	d.key = store.KeyOf(fmt.Sprint("training set ", d.trajectories, d.times), parts...)
 	return d, nil
 }
@@ -68,7 +79,7 @@ func NewData(train field.Trajectories, measure func(field.Trajectories) (objecti
 // Units returns the units that the model sees the data in.
 func (d *Data) Units() objective.Units { return d.units }
 
-// tables returns the snapshots, each coefficient and any solved steps as tensors. All the runs on a backend read one copy.
+// tables returns the snapshots, each coefficient, and any solved steps and obstacles as tensors. All the runs on a backend read one copy.
 func (d *Data) tables(b backend.Backend) []*tensors.Tensor {
 	get, _ := d.placed.LoadOrStore(b.Backend, sync.OnceValue(func() []*tensors.Tensor {
 		rows := d.trajectories * d.times
@@ -76,8 +87,10 @@ func (d *Data) tables(b backend.Backend) []*tensors.Tensor {
 		for _, c := range d.coefs {
 			tables = append(tables, tensors.FromFlatDataAndDimensions(c.relative, d.uniform(rows)...))
 		}
-		if d.solved != nil {
-			tables = append(tables, tensors.FromFlatDataAndDimensions(d.solved, d.state(rows)...))
+		for _, table := range [][]float32{d.solved, d.obstacles} {
+			if table != nil {
+				tables = append(tables, tensors.FromFlatDataAndDimensions(table, d.state(rows)...))
+			}
 		}
 		return tables
 	}))
@@ -94,6 +107,9 @@ func (d *Data) uniform(leading ...int) []int {
 
 // samples counts the snapshots that the given number of steps follow.
 func (d *Data) samples(steps int) int { return d.trajectories * (d.times - steps) }
+
+// unscaled leaves values as they are.
+var unscaled = objective.Units{Deviation: 1}
 
 func toModel(units objective.Units, scaled []float32, values []float64) {
 	for i, v := range values {

@@ -8,6 +8,7 @@ const (
 	streamMask
 	streamNoise
 	streamLabels
+	streamSupport
 )
 
 // stream draws from a generator whose state can be saved and restored.
@@ -30,11 +31,17 @@ type feed struct {
 	// samples holds the first snapshot of each sample, and next is how many of them this pass has used.
 	samples []int32
 	next    int
+	// examples is nil unless the model reads support sets, of which an update has sets.
+	examples *examples
+	sets     int
 }
 
 func newFeed(j Job) *feed {
 	s, d := j.Settings, j.program.data
 	f := &feed{Settings: s, data: d, maskRows: j.program.maskRows(), order: newStream(s.Seed, streamOrder), noise: newStream(s.Seed, streamNoise)}
+	if j.program.layout.Support > 0 {
+		f.examples, f.sets = newExamples(d, s), j.program.sets()
+	}
 	for snapshot := range d.trajectories * d.times {
 		if snapshot%d.times+s.Steps < d.times {
 			f.samples = append(f.samples, int32(snapshot))
@@ -82,6 +89,9 @@ type draws struct {
 	rows []int32
 	// knobs is [update, member, knob], and noise is [update, member, batch, x].
 	knobs, noise []float32
+	// support is [update, member, pair, 2, x], with perMember values for each member in each update.
+	support   []float32
+	perMember int
 }
 
 // fill makes the draws of one update, in the given slot of d.
@@ -89,14 +99,20 @@ func (d draws) fill(feeds []*feed, slot, update int) {
 	for m, f := range feeds {
 		table := len(feeds) * f.Batch
 		rows := d.rows[slot*(1+2*f.Steps)*table+m*f.Batch:]
+		member := slot*len(feeds) + m
 		for b := range f.Batch {
 			rows[b] = f.sample()
+		}
+		if f.examples != nil {
+			f.examples.draw(f.Settings, update, rows[:f.Batch], f.sets, d.support[member*d.perMember:][:d.perMember])
+		}
+		for b := range f.Batch {
 			for k := range f.Steps {
 				target := rows[b] + int32(k+1)
 				rows[b+(1+2*k)*table], rows[b+(2+2*k)*table] = target, int32(m*f.maskRows+int(target)%f.maskRows)
 			}
 		}
-		values, member := f.knobs(update), slot*len(feeds)+m
+		values := f.knobs(update)
 		copy(d.knobs[member*knobs:], values[:])
 		if size := f.Batch * f.data.grid.Points(); d.noise != nil {
 			for i := range size {

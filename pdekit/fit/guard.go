@@ -55,7 +55,7 @@ func (p *program) independent() error {
 	return probe.(func() error)()
 }
 
-// probe predicts twice with random weights, keeping only the first member's weights and its first state the same.
+// probe predicts twice with random weights, keeping only the first member's weights, support set and first state the same.
 func (p *program) probe() error {
 	members, points := 2, p.data.grid.Points()
 	if p.layout.Alone {
@@ -67,6 +67,7 @@ func (p *program) probe() error {
 	}
 	rng := rand.New(rand.NewPCG(0, 0))
 	weights, states := make([]float32, members*p.layout.Size), make([]float32, members*2*points)
+	support := make([]float32, members*p.supportPairs*2*points)
 	var first [2][]float32
 	for i := range first {
 		for j := i * p.layout.Size; j < len(weights); j++ {
@@ -75,7 +76,10 @@ func (p *program) probe() error {
 		for j := i * points; j < len(states); j++ {
 			states[j] = float32(float64(1+i) * rng.NormFloat64())
 		}
-		out, err := r.run(nil, nil, []*tensors.Tensor{input(r, 0, weights), input(r, 1, states)})
+		for j := i * p.supportPairs * 2 * points; j < len(support); j++ {
+			support[j] = float32(rng.NormFloat64())
+		}
+		out, err := r.run(nil, nil, append([]*tensors.Tensor{input(r, 0, weights)}, p.predictInputs(r, states, states, support)...))
 		if err != nil {
 			return err
 		}

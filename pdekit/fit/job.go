@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/store"
 	"github.com/pdekit/lab/pdekit/surrogate"
@@ -47,6 +48,8 @@ type program struct {
 	layout  *surrogate.Layout
 	penalty objective.Loss
 	form
+	// supportPairs is the size of a prediction's support set.
+	supportPairs int
 	// update and predict identify the two graphs.
 	update, predict store.Key
 }
@@ -59,14 +62,14 @@ type form struct {
 
 // Jobs returns a job for each of the settings. Each minimises [objective.Data] plus its Weight times penalty, which may be nil.
 func Jobs(ctx context.Context, b backend.Backend, data *Data, model surrogate.Model, penalty objective.Loss, settings ...Settings) ([]Job, error) {
-	layout, err := surrogate.Trace(b, model, 1, data.grid.Dims()...)
+	layout, err := traceOn(b, model, data.grid, data.obstacles != nil)
 	if err != nil {
 		return nil, err
 	}
 	if data, err = data.forPenalty(ctx, b, penalty); err != nil {
 		return nil, err
 	}
-	shared := program{backend: b, data: data, layout: layout, penalty: penalty}
+	shared := program{backend: b, data: data, layout: layout, penalty: penalty, supportPairs: data.supportSize(layout)}
 	if shared.predict, err = b.Digest(shared.buildStep); err != nil {
 		return nil, fmt.Errorf("the model cannot be built: %w", err)
 	}
@@ -99,6 +102,13 @@ func Jobs(ctx context.Context, b backend.Backend, data *Data, model surrogate.Mo
 		jobs[i].Key = store.KeyOf(fmt.Sprintf("run %+v", s), jobs[i].Stack(), jobs[i].start)
 	}
 	return jobs, nil
+}
+
+func traceOn(b backend.Backend, model surrogate.Model, grid field.Grid, masked bool) (*surrogate.Layout, error) {
+	if masked {
+		return surrogate.TraceMasked(b, model, 1, grid.Dims()...)
+	}
+	return surrogate.Trace(b, model, 1, grid.Dims()...)
 }
 
 // Stack is the same for the jobs that [Train] can take together.

@@ -34,41 +34,66 @@ func (p *program) predictBatch() int {
 func (p *program) buildPredict(members, batch int) backend.Build {
 	return func(g *graph.Graph) []*graph.Node {
 		params := p.layout.Split(floats(g, "weights", members, p.layout.Size))
-		next := p.layout.Predict(params, floats(g, "states", p.data.state(members, batch)...))
-		onlyInputs(2, next)
+		states := floats(g, "states", p.data.state(members, batch)...)
+		var given surrogate.Given
+		if p.layout.Masked {
+			given.Mask = floats(g, "masks", p.data.state(members, batch)...)
+		}
+		if p.layout.Support > 0 {
+			given.Support = surrogate.Support{Pairs: floats(g, "support", p.data.supportShape(members, p.supportPairs)...), Sets: 1}
+		}
+		known := g.NumParameters()
+		next := p.layout.PredictGiven(params, states, given)
+		onlyInputs(known, next)
 		return []*graph.Node{next}
 	}
+}
+
+// predictInputs returns the inputs that follow the weights, less those that the model does not read.
+func (p *program) predictInputs(r *runner, states, masks, support []float32) []*tensors.Tensor {
+	inputs := []*tensors.Tensor{input(r, 1, states)}
+	if p.layout.Masked {
+		inputs = append(inputs, input(r, 2, masks))
+	}
+	if p.layout.Support > 0 {
+		inputs = append(inputs, input(r, 1+len(inputs), support))
+	}
+	return inputs
 }
 
 func (p *program) buildStep(g *graph.Graph) []*graph.Node {
 	return p.buildPredict(1, p.predictBatch())(g)
 }
 
-// Predictor is a trained model with all that it needs to predict, and none of the data that it learnt from.
-// [Trained.Predictor] and [Load] make one.
+// Predictor is a trained model with all that it needs to predict. [Trained.Predictor] and [Load] make one.
 type Predictor struct {
 	program *program
 	weights []float32
+	// examples is where a model that reads a support set finds it.
+	examples *examples
 }
 
 var errUntrained = errors.New("this model has not been trained: check the error that came with it")
 
-func newPredictor(b backend.Backend, model surrogate.Model, grid field.Grid, units objective.Units, weights []float32) (Predictor, error) {
-	layout, err := surrogate.Trace(b, model, 1, grid.Dims()...)
+func newPredictor(b backend.Backend, model surrogate.Model, grid field.Grid, masked bool, units objective.Units, weights []float32) (Predictor, error) {
+	layout, err := traceOn(b, model, grid, masked)
 	if err != nil {
 		return Predictor{}, err
 	}
 	p := &program{backend: b, data: &Data{grid: grid, units: units}, layout: layout}
-	p.predict, err = b.Digest(p.buildStep)
-	return Predictor{p, weights}, err
+	return Predictor{program: p, weights: weights}.withSupportSize(layout.Support)
 }
 
-// Predictor returns the model on its training grid.
+// Predictor returns the model on its training grid. If it reads a support set, that is its training data.
 func (t Trained) Predictor() Predictor {
 	if t.program == nil || len(t.Weights) != t.program.layout.Size {
 		return Predictor{}
 	}
-	return Predictor{t.program, t.Weights}
+	m := Predictor{program: t.program, weights: t.Weights}
+	if t.program.layout.Support > 0 {
+		m.examples = newExamples(t.program.data, t.Settings)
+	}
+	return m
 }
 
 // Step is [Predictor.Step].
@@ -117,16 +142,29 @@ func (m Predictor) probeState() field.Field {
 }
 
 // change returns what one step adds to a state. Both are in the model's units.
-func (m Predictor) change(ctx context.Context, state field.Field) (field.Field, error) {
-	next, err := m.predict(ctx, []field.Field{state}, objective.Units{Deviation: 1})
+// Any mask and support set are made from the state, so that they move with it.
+func (m Predictor) change(ctx context.Context, state field.Field) (change field.Field, err error) {
+	var support []float32
+	if m.program.layout.Support > 0 {
+		if m, err = m.withSupportSize(1); err != nil {
+			return change, err
+		}
+		support = make([]float32, 2*len(state.Values))
+		toModel(unscaled, support, slices.Concat(state.Values, state.Values))
+	}
+	state.Mask = make([]float64, len(state.Values))
+	for i, v := range state.Values {
+		state.Mask[i] = v * v / (1 + v*v)
+	}
+	next, err := m.predict(ctx, []field.Field{state}, unscaled, support)
 	if err != nil {
-		return field.Field{}, err
+		return change, err
 	}
 	return next[0].Sub(state), nil
 }
 
 // Step predicts the next snapshot after each state. Both are in the data's units, and on any one grid that [Predictor.On]
-// accepts. A model sees only the state, so it ignores the coefficients.
+// accepts. A model ignores the coefficients.
 func (m Predictor) Step(ctx context.Context, states []field.Field, _ map[string][]float64) ([]field.Field, error) {
 	if m.program == nil {
 		return nil, errUntrained
@@ -138,7 +176,10 @@ func (m Predictor) Step(ctx context.Context, states []field.Field, _ map[string]
 	if err != nil {
 		return nil, err
 	}
-	return on.predict(ctx, states, on.program.data.units)
+	if on.program.layout.Support == 0 {
+		return on.predict(ctx, states, on.program.data.units, nil)
+	}
+	return on.predictByTask(ctx, states)
 }
 
 // Rollout takes some steps from each start, which is the state at the given time, and returns the starts and every step.
@@ -155,6 +196,13 @@ func (m Predictor) Rollout(ctx context.Context, starts []field.Field, time float
 		return field.Trajectories{}, err
 	}
 	out := field.NewTrajectories(grid, make([]float64, steps+1), len(starts))
+	for i, start := range starts {
+		out.Masks = append(out.Masks, start.Mask...)
+		if start.Task != 0 {
+			out.Tasks = append(out.Tasks, make([]int, len(starts)-len(out.Tasks))...)
+			out.Tasks[i] = start.Task
+		}
+	}
 	for k := range out.Times {
 		out.Times[k] = time + float64(k)*m.Interval()
 		if k > 0 {
@@ -169,7 +217,7 @@ func (m Predictor) Rollout(ctx context.Context, starts []field.Field, time float
 	return out, nil
 }
 
-func (m Predictor) predict(ctx context.Context, states []field.Field, units objective.Units) ([]field.Field, error) {
+func (m Predictor) predict(ctx context.Context, states []field.Field, units objective.Units, support []float32) ([]field.Field, error) {
 	p := m.program
 	r, err := p.borrow(p.predict, 1, 0, p.buildStep, p.buildStep)
 	if err != nil {
@@ -178,7 +226,7 @@ func (m Predictor) predict(ctx context.Context, states []field.Field, units obje
 	defer r.giveBack()
 	weights, n := []*tensors.Tensor{input(r, 0, m.weights)}, p.data.grid.Points()
 	defer release(weights)
-	scaled, next := make([]float32, p.predictBatch()*n), make([]field.Field, 0, len(states))
+	scaled, masks, next := make([]float32, p.predictBatch()*n), make([]float32, p.predictBatch()*n), make([]field.Field, 0, len(states))
 	for batch := range slices.Chunk(states, p.predictBatch()) {
 		if err := context.Cause(ctx); err != nil {
 			return nil, err
@@ -188,8 +236,14 @@ func (m Predictor) predict(ctx context.Context, states []field.Field, units obje
 				return nil, fmt.Errorf("a state has %d values on a grid of %d points: give states that are all on one grid", len(state.Values), n)
 			}
 			toModel(units, scaled[i*n:], state.Values)
+			if p.layout.Masked {
+				if len(state.Mask) != n {
+					return nil, fmt.Errorf("the model was trained with obstacles, and a state has no mask of %d points: give it one, of zeros if it has no obstacles", n)
+				}
+				toModel(unscaled, masks[i*n:], state.Mask)
+			}
 		}
-		out, err := r.run(nil, weights, []*tensors.Tensor{input(r, 1, scaled)})
+		out, err := r.run(nil, weights, p.predictInputs(r, scaled, masks, support))
 		if err != nil {
 			return nil, fmt.Errorf("prediction failed: %w", err)
 		}
@@ -202,7 +256,7 @@ func (m Predictor) predict(ctx context.Context, states []field.Field, units obje
 			for x := range values {
 				values[x] = units.Mean + units.Deviation*float64(predicted[i*n+x])
 			}
-			next = append(next, field.Field{Grid: state.Grid, Values: values})
+			next = append(next, field.Field{Grid: state.Grid, Values: values, Mask: state.Mask, Task: state.Task})
 		}
 	}
 	return next, nil

@@ -21,11 +21,10 @@ func (m Predictor) On(ctx context.Context, grid field.Grid) (Predictor, error) {
 		return Predictor{}, err
 	}
 	own := m.Grid()
-	same := func(a, b float64) bool { return math.Abs(a-b) <= 1e-4*a }
 	switch {
 	case own.Planar() != grid.Planar():
 		return Predictor{}, fmt.Errorf("the model was trained on %s points, and the states have %s: give states with as many dimensions", own.Size(), grid.Size())
-	case !same(own.Period, grid.Period) || !same(own.Y.Period, grid.Y.Period):
+	case !samePeriods(own, grid):
 		return Predictor{}, fmt.Errorf("the model learnt a period of %s, and the states have %s: give states on the same domain, or train a model on theirs", periods(own), periods(grid))
 	}
 	if moved(own.Origin, grid.Origin, own.Period) || moved(own.Y.Origin, grid.Y.Origin, own.Y.Period) {
@@ -42,6 +41,10 @@ func (m Predictor) On(ctx context.Context, grid field.Grid) (Predictor, error) {
 		}
 	}
 	return m.retraced(grid)
+}
+
+func samePeriods(g, h field.Grid) bool {
+	return math.Abs(g.Period-h.Period) <= 1e-4*g.Period && math.Abs(g.Y.Period-h.Y.Period) <= 1e-4*g.Y.Period
 }
 
 // moved reports whether two origins are different places on a circle.
@@ -62,7 +65,7 @@ func perDirection(g field.Grid, x, y float64) string {
 
 func (m Predictor) retraced(grid field.Grid) (Predictor, error) {
 	p := m.program
-	other, err := newPredictor(p.backend, p.layout.Model(), grid, p.data.units, m.weights)
+	other, err := newPredictor(p.backend, p.layout.Model(), grid, p.layout.Masked, p.data.units, m.weights)
 	if err == nil {
 		err = sameParameters(parametersOf(p.layout), parametersOf(other.program.layout))
 	}

@@ -25,11 +25,12 @@ import (
 	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
-// A saved model is the line "pdekit model 1", a line of JSON that holds a [description], the values, and a SHA-256 of
+// A saved model is the line "pdekit model 2", a line of JSON that holds a [description], the values, and a SHA-256 of
 // all that. The values are little-endian float32: the weights, a probe state, and the change that the model makes to it.
+// Format 1 is the same with fewer fields in its description.
 const (
 	modelMagic  = "pdekit model "
-	modelFormat = "1"
+	modelFormat = "2"
 	// maxModelBytes leaves room for the most weights, and as much again for the rest.
 	maxModelBytes = 8 * surrogate.MaxWeights
 )
@@ -43,6 +44,9 @@ type description struct {
 	Mean       float64     `json:"mean"`
 	Deviation  float64     `json:"deviation"`
 	Parameters []parameter `json:"parameters"`
+	// Step scales the changes in a support set, and Masked says that the model reads a mask.
+	Step   float64 `json:"step,omitempty"`
+	Masked bool    `json:"masked,omitempty"`
 }
 
 type savedFNO struct {
@@ -122,6 +126,7 @@ func (m Predictor) Save(ctx context.Context, path string) error {
 	d := description{
 		Axes:     []savedAxis{{grid.N, grid.Period, grid.Origin}, savedAxis(grid.Y)}[:len(grid.Dims())],
 		Interval: units.Interval, Mean: units.Mean, Deviation: units.Deviation, Parameters: parametersOf(m.program.layout),
+		Step: units.Step, Masked: m.program.layout.Masked,
 	}
 	if f, ok := m.program.layout.Model().(surrogate.FNO); ok {
 		d.FNO = new(savedFNO(f))
@@ -181,7 +186,7 @@ func load(ctx context.Context, path string, model surrogate.Model) (Predictor, e
 	if err != nil {
 		return Predictor{}, err
 	}
-	m, err := newPredictor(b, model, grid, objective.Units{Mean: d.Mean, Deviation: d.Deviation, Interval: d.Interval}, values[:count])
+	m, err := newPredictor(b, model, grid, d.Masked, objective.Units{Mean: d.Mean, Deviation: d.Deviation, Interval: d.Interval, Step: d.Step}, values[:count])
 	if err != nil {
 		return Predictor{}, err
 	}
@@ -230,8 +235,8 @@ func readModel(path string) (d description, values []float32, err error) {
 		return d, nil, err
 	case !ours:
 		return d, nil, errors.New("it is not a saved pdekit model: give a file that Save or compare --save wrote")
-	case whole && strings.TrimSpace(format) != modelFormat:
-		return d, nil, fmt.Errorf("it has format %q, and this release reads format %s: use a newer pdekit", format, modelFormat)
+	case whole && !slices.Contains([]string{"1", modelFormat}, strings.TrimSpace(format)):
+		return d, nil, fmt.Errorf("it has format %q, and this release reads formats up to %s: use a newer pdekit", format, modelFormat)
 	}
 	all, err := io.ReadAll(reader)
 	if err != nil {

@@ -174,7 +174,7 @@ func TestDamagedModelsAreRefused(t *testing.T) {
 	}
 	files := map[string][][]byte{
 		"not a saved pdekit model": {nil, whole[:5], []byte("PK\x03\x04 an archive of some length")},
-		`format "2"`:               {edited("model 1", "model 2")},
+		`format "3"`:               {edited("model 1", "model 3")},
 		"not the model that was":   {edited(`"width":4`, `"width":5`)},
 		"damaged or cut short": {
 			append(slices.Clone(whole), 0), bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n")), edited(`"points":16`, `"points":1600000000000`),

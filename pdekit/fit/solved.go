@@ -47,7 +47,7 @@ func (d *Data) forPenalty(ctx context.Context, b backend.Backend, penalty object
 	}
 	return &Data{
 		source: d.source, grid: d.grid, units: d.units, trajectories: d.trajectories, times: d.times, snapshots: d.snapshots, coefs: d.coefs,
-		solved: solved, key: store.KeyOf("with solved steps", d.key, store.KeyOfValues(solved)),
+		obstacles: d.obstacles, solved: solved, key: store.KeyOf("with solved steps", d.key, store.KeyOfValues(solved)),
 	}, nil
 }
 

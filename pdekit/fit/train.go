@@ -154,6 +154,10 @@ func newTrainer(jobs []Job) (*trainer, error) {
 	if p.noisy {
 		t.draws.noise = make([]float32, t.chunk*members*p.batch*p.data.grid.Points())
 	}
+	if p.layout.Support > 0 {
+		t.draws.perMember = p.sets() * p.layout.Support * 2 * p.data.grid.Points()
+		t.draws.support = make([]float32, t.chunk*members*t.draws.perMember)
+	}
 	return t, nil
 }
 
@@ -215,8 +219,10 @@ func (t *trainer) advance(count int) error {
 	}
 	at := len(t.state) + len(t.tables)
 	passing := []*tensors.Tensor{input(t.graph, at, t.draws.rows), input(t.graph, at+1, t.draws.knobs)}
-	if t.noisy {
-		passing = append(passing, input(t.graph, at+2, t.draws.noise))
+	for _, drawn := range [][]float32{t.draws.noise, t.draws.support} {
+		if drawn != nil {
+			passing = append(passing, input(t.graph, at+len(passing), drawn))
+		}
 	}
 	if t.chunk > 1 {
 		passing = append(passing, tensors.FromScalar(int32(count)))

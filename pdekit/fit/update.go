@@ -12,6 +12,7 @@ import (
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
 // state is what an update changes. Each node is [member, weight].
@@ -26,8 +27,8 @@ type tables struct {
 
 // dataTables are those that every run shares. Their first axis is the snapshot.
 type dataTables struct {
-	snapshots, solved *graph.Node
-	coefs             []*graph.Node
+	snapshots, solved, obstacles *graph.Node
+	coefs                        []*graph.Node
 }
 
 // inputs declares the inputs that [Data.tables] fills.
@@ -39,6 +40,9 @@ func (d *Data) inputs(g *graph.Graph) dataTables {
 	}
 	if d.solved != nil {
 		t.solved = floats(g, "solved", d.state(rows)...)
+	}
+	if d.obstacles != nil {
+		t.obstacles = floats(g, "obstacles", d.state(rows)...)
 	}
 	return t
 }
@@ -52,7 +56,7 @@ func (p *program) maskRows() int {
 }
 
 // draw is what one update is given. See [feed].
-type draw struct{ rows, knobs, noise *graph.Node }
+type draw struct{ rows, knobs, noise, support *graph.Node }
 
 func floats(g *graph.Graph, name string, dims ...int) *graph.Node {
 	return graph.Parameter(g, name, shapes.Make(dtypes.Float32, dims...))
@@ -77,6 +81,9 @@ func (p *program) buildUpdates(members, updates int) backend.Build {
 		if p.noisy {
 			all.noise = floats(g, "noise", p.data.state(updates, members, p.batch)...)
 		}
+		if p.layout.Support > 0 {
+			all.support = floats(g, "support", p.data.supportShape(updates, members, p.sets()*p.layout.Support)...)
+		}
 		if updates == 1 {
 			known := g.NumParameters()
 			s, loss := p.step(s, t, all.pick(func(n *graph.Node) *graph.Node { return element(n, 0) }))
@@ -96,6 +103,9 @@ func (d draw) pick(one func(*graph.Node) *graph.Node) draw {
 	picked := draw{rows: one(d.rows), knobs: one(d.knobs)}
 	if d.noise != nil {
 		picked.noise = one(d.noise)
+	}
+	if d.support != nil {
+		picked.support = one(d.support)
 	}
 	return picked
 }
@@ -143,10 +153,14 @@ func (p *program) loss(params []*graph.Node, t tables, d draw) *graph.Node {
 		step.Input = graph.Add(step.Input, d.noise)
 	}
 	step.Solved = func(equation.Equation) *graph.Node { return rows(t.solved, 1) }
+	given := surrogate.Given{Support: surrogate.Support{Pairs: d.support, Sets: p.sets()}}
+	if p.layout.Masked {
+		given.Mask = rows(t.obstacles, 0)
+	}
 	members := d.knobs.Shape().Dim(0)
 	total := graph.Zeros(d.knobs.Graph(), shapes.Make(d.knobs.DType(), members))
 	for k := range p.steps {
-		step.Prediction, step.Target, step.Observed = p.layout.Predict(params, step.Input), rows(t.snapshots, 1+2*k), rows(t.masks, 2+2*k)
+		step.Prediction, step.Target, step.Observed = p.layout.PredictGiven(params, step.Input, given), rows(t.snapshots, 1+2*k), rows(t.masks, 2+2*k)
 		if p.noisyLabels {
 			step.Target = graph.Add(step.Target, rows(t.errors, 2+2*k))
 		}

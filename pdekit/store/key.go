@@ -40,5 +40,8 @@ func KeyOfTrajectories(t field.Trajectories) Key {
 	for _, name := range slices.Sorted(maps.Keys(t.Coefs)) {
 		parts = append(parts, KeyOf(name, KeyOfValues(t.Coefs[name])))
 	}
+	if t.Masks != nil || t.Tasks != nil {
+		parts = append(parts, KeyOf(fmt.Sprint("masks and tasks ", t.Tasks), KeyOfValues(t.Masks)))
+	}
 	return KeyOf(fmt.Sprint("trajectories ", t.Grid.N, t.Grid.Period, t.Grid.Origin, t.Grid.Y, t.Channels), parts...)
 }

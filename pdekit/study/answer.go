@@ -76,10 +76,15 @@ func open(ctx context.Context) (backend.Backend, store.Store, error) {
 func (p *plan) judge(ctx context.Context, s store.Store, failures sweep.Failures, task *progress.Task) (Result, error) {
 	validation, test := validator{newScorer(s, p.Data.Validation, p.units)}, newScorer(s, p.Data.Test, p.units)
 	first := p.contests[0][0].jobs[0]
-	r := Result{Data: p.Data.Name, Protocol: p.Protocol, Audit: p.findings, Forecast: p.Data.Forecast, Notes: slices.Concat(p.Data.Notes, first.Notes())}
+	r := Result{Data: p.Data.Name, Protocol: p.Protocol, Audit: p.findings, Forecast: p.Data.Forecast, Notes: slices.Clone(p.Data.Notes)}
 	r.Training.Updates, r.Training.Batch, r.Training.Density = first.Settings.Updates, first.Settings.Batch, first.Settings.Density
 	for i, arm := range p.Arms {
-		r.Arms = append(r.Arms, ArmResult{Name: arm.Name, Configs: p.contests[i][0].configs, Runs: make([]Run, p.Seeds), Residual: arm.kind})
+		r.Arms = append(r.Arms, ArmResult{Name: arm.Name, Configs: p.contests[i][0].configs, Runs: make([]Run, p.Seeds), Residual: arm.kind, ownModel: arm.Model != nil})
+		for _, note := range p.contests[i][0].jobs[0].Notes() {
+			if !slices.Contains(r.Notes, note) {
+				r.Notes = append(r.Notes, note)
+			}
+		}
 		if gauge, ok := p.gauges[arm.Name]; ok {
 			r.Arms[i].Prior = &gauge
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
 // The names of the three standard arms.
@@ -23,6 +24,8 @@ type Arm struct {
 	// Penalty is added to the data loss, times each configuration's Weight. It may be nil.
 	Penalty objective.Loss
 	Configs []Config
+	// Model, if it is not nil, takes the place of the comparison's.
+	Model surrogate.Model
 	// equation is the one that a physics arm enforces.
 	equation *equation.Equation
 	kind     ResidualKind

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ func (p *plan) audit(ctx context.Context) error {
 	if physics.equation == nil || p.DataUnits {
 		return nil
 	}
-	if f, ok := p.Model.(surrogate.FNO); ok && !f.Positioned && physics.equation.Positioned() {
+	if f, ok := cmp.Or(physics.Model, p.Model).(surrogate.FNO); ok && !f.Positioned && physics.equation.Positioned() {
 		return errors.New("the equation depends on position, and an FNO that commutes with shifts cannot learn that: set Positioned in surrogate.FNO")
 	}
 	findings, err := diagnose.Audit(ctx, *physics.equation, p.Data.Train)

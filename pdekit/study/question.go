@@ -1,6 +1,7 @@
 // Package study asks whether a prior helps, and answers fairly.
 //
-// Every arm trains the same model from the same initial weights, on the same observed points in the same order.
+// Every arm trains the same model from the same initial weights, on the same observed points in the same order,
+// unless it brings a model of its own, as a [ModelArm] does.
 // For each seed, validation data chooses each arm's configuration, and only the chosen run meets the test data.
 // The physics arm, or a [Prior] of your own, helps only if it beats both the generic arm and the rescaled control.
 // Before any training, the equation is audited on the training split.
@@ -144,7 +145,7 @@ func (p *plan) contestsOf(ctx context.Context, b backend.Backend, data *fit.Data
 		if arm.prior {
 			penalty = onControl(penalty, p.gauges[arm.Name], settings[0].Weight, some[0].Control)
 		}
-		jobs, err := fit.Jobs(ctx, b, data, p.Model, penalty, settings...)
+		jobs, err := fit.Jobs(ctx, b, data, cmp.Or(arm.Model, p.Model), penalty, settings...)
 		if err != nil {
 			return nil, err
 		}

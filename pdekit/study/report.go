@@ -75,9 +75,10 @@ func (r Result) Figure() figure.Figure {
 		errors = append(errors, figure.Dot{Name: arm.Name, ColourOf: arm.Name, Interval: stats.Interval{Value: arm.OneStep()}, Samples: arm.Errors()})
 	}
 	panels := []figure.Figure{figure.Dots(figure.Axes{Title: "Test error", X: "one-step relative L2 error", LogX: true}, errors...)}
-	for _, subject := range r.Subjects() {
+	subjects, others := r.sides()
+	for _, subject := range subjects {
 		var ratios []figure.Dot
-		for _, name := range r.Baselines() {
+		for _, name := range others {
 			ratios = append(ratios, figure.Dot{Name: name, Interval: r.RatioTo(name, subject)})
 		}
 		if ratios != nil {

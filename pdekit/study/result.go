@@ -43,6 +43,8 @@ type ArmResult struct {
 	Residual ResidualKind
 	// Prior is the gauge of an arm from [Prior], and nil for any other.
 	Prior *fit.Gauge
+	// ownModel says that the arm brought its model.
+	ownModel bool
 }
 
 // Run is the run that validation data chose. Its errors are +Inf if every configuration diverged.
@@ -181,6 +183,22 @@ func (r Result) Subjects() []string {
 
 // subject is the first of the subjects, or the physics arm if there are none.
 func (r Result) subject() string { return append(r.Subjects(), PhysicsArm)[0] }
+
+// ofModels says whether the comparison is of models and of no prior. The other arms are then set against the first.
+func (r Result) ofModels() bool {
+	return r.Subjects() == nil && slices.ContainsFunc(r.Arms, func(a ArmResult) bool { return a.ownModel })
+}
+
+// sides returns the arms that ratios are taken to, and those that they are taken of.
+func (r Result) sides() (subjects, others []string) {
+	if !r.ofModels() {
+		return r.Subjects(), r.Baselines()
+	}
+	for _, arm := range r.Arms[1:] {
+		others = append(others, arm.Name)
+	}
+	return []string{r.Arms[0].Name}, others
+}
 
 // Ratio returns an arm's one-step error over that of the first of the [Result.Subjects], so that above 1 favours the subject.
 func (r Result) Ratio(arm string) stats.Interval { return r.RatioTo(arm, r.subject()) }

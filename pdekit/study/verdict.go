@@ -92,15 +92,20 @@ func (r Result) VerdictOn(subject string) Verdict {
 func (r Result) Summary() string {
 	lines := r.doubts()
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	if r.Subjects() == nil {
+	subjects, others := r.sides()
+	if subjects == nil {
 		say("%s", r.meaning(PhysicsArm))
 	}
-	for _, subject := range r.Subjects() {
+	for _, subject := range subjects {
 		if prior := r.Arm(subject).Prior; prior != nil {
 			say("%s", obedience(subject, *prior))
 		}
-		say("%s", r.meaning(subject))
-		for _, name := range r.Baselines() {
+		if r.ofModels() {
+			say("This compares models, and gives no verdict on a prior.")
+		} else {
+			say("%s", r.meaning(subject))
+		}
+		for _, name := range others {
 			if ratio := r.RatioTo(name, subject); !math.IsNaN(ratio.Low) {
 				d := decimals(ratio)
 				say("The %s arm's error is %.*f times the %s arm's (95%% interval %.*f to %.*f).", name, d, ratio.Value, subject, d, ratio.Low, d, ratio.High)

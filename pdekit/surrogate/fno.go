@@ -8,7 +8,8 @@ import (
 )
 
 // FNO is a Fourier neural operator in residual form: u + head(blocks(lift(u))). It has no coordinate channel,
-// so it commutes with shifts of the grid. The zero value has width 32, 3 blocks and 16 modes, or 8 in two dimensions.
+// so it commutes with shifts of the grid. It reads the mask of any obstacles.
+// The zero value has width 32, 3 blocks and 16 modes, or 8 in two dimensions.
 type FNO struct {
 	Width int
 	// Modes keeps the wavenumbers 0 to Modes−1, in each direction.
@@ -28,7 +29,7 @@ func (f FNO) Predict(w Weights, u *graph.Node) *graph.Node {
 	if depth < 1 {
 		panic(fmt.Errorf("an FNO needs a depth of at least 1, not %d", depth))
 	}
-	h := LiftedBlock(w.In("lift"), w.In("block0"), u, width, modes)
+	h := LiftedBlock(w.In("lift"), w.In("block0"), w.Inputs(u), width, modes)
 	if f.Positioned {
 		h = Positioned(w.In("position"), h, modes)
 	}

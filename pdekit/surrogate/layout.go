@@ -23,9 +23,14 @@ type Layout struct {
 	Size int
 	// Alone says that the model has no member axis, and so trains one run at a time.
 	Alone bool
+	// Masked says that the model reads a mask. Support is the number of pairs that it asks for, or 0.
+	Masked  bool
+	Support int
 	// Notes say where the model departs from what was asked for.
 	Notes []string
 	model Model
+	// start is nil unless the model is pretrained.
+	start *started
 }
 
 // Param is one parameter: the Size values that start at Offset.
@@ -38,13 +43,35 @@ type Param struct {
 
 // Trace finds the layout of a model on states of the given numbers of channels, and of points along each direction.
 func Trace(b backend.Backend, m Model, channels int, points ...int) (*Layout, error) {
+	return trace(b, m, false, channels, points)
+}
+
+// TraceMasked is [Trace] for states that have a mask.
+func TraceMasked(b backend.Backend, m Model, channels int, points ...int) (*Layout, error) {
+	return trace(b, m, true, channels, points)
+}
+
+func trace(b backend.Backend, m Model, masked bool, channels int, points []int) (*Layout, error) {
 	if m == nil {
 		return nil, errors.New("there is no model: pass one, such as surrogate.FNO{}")
 	}
 	l := &Layout{model: m}
+	if s, ok := m.(started); ok {
+		l.model, l.start = s.Model, &s
+	}
 	_, err := b.Digest(func(g *graph.Graph) []*graph.Node {
-		return []*graph.Node{l.Predict(nil, graph.Parameter(g, "u", shapes.Make(dtypes.Float32, append([]int{1, 2, channels}, points...)...)))}
+		states := func(name string, channels int) *graph.Node {
+			return graph.Parameter(g, name, shapes.Make(dtypes.Float32, append([]int{1, 2, channels}, points...)...))
+		}
+		var given Given
+		if masked {
+			given.Mask = states("mask", 1)
+		}
+		return []*graph.Node{l.PredictGiven(nil, states("u", channels), given)}
 	})
+	if err == nil && l.start != nil {
+		err = l.start.fits(l)
+	}
 	if compute.IsNotImplemented(err) && strings.Contains(err.Error(), "FFT") {
 		err = errors.New("this backend has no FFT: use surrogate.Spectral or spectral.Filter")
 	}
@@ -73,6 +100,9 @@ func (l *Layout) add(p Param) {
 
 // Initial returns the vector that a run with this seed starts from.
 func (l *Layout) Initial(seed uint64) ([]float32, error) {
+	if l.start != nil {
+		return l.start.initial(seed, l.Size)
+	}
 	values := make([]float32, l.Size)
 	for _, p := range l.Params {
 		if err := p.fill(seed, values[p.Offset:][:p.Size]); err != nil {
@@ -103,7 +133,12 @@ func (l *Layout) Join(params []*graph.Node) *graph.Node {
 
 // Predict applies the model to u, with parameters from [Layout.Split].
 func (l *Layout) Predict(params []*graph.Node, u *graph.Node) *graph.Node {
-	out := l.model.Predict(Weights{call: &call{layout: l, input: u, bound: params, used: map[string]bool{}}}, u)
+	return l.PredictGiven(params, u, Given{})
+}
+
+// PredictGiven is [Layout.Predict] for a model that reads a mask or a support set.
+func (l *Layout) PredictGiven(params []*graph.Node, u *graph.Node, given Given) *graph.Node {
+	out := l.model.Predict(Weights{call: &call{layout: l, input: u, given: given, bound: params, used: map[string]bool{}}}, u)
 	if !out.Shape().Equal(u.Shape()) {
 		panic(fmt.Errorf("it returns %s for a state of %s, whose third axis is the channels: end it with a layer that has as many channels as the state", out.Shape(), u.Shape()))
 	}

@@ -20,6 +20,7 @@ type Weights struct {
 type call struct {
 	layout *Layout
 	input  *graph.Node
+	given  Given
 	// bound has a node for each of the layout's parameters, or is nil while the layout is being found.
 	bound []*graph.Node
 	used  map[string]bool
