@@ -70,7 +70,7 @@ func (t csvTable) key(r role, column int) (key, error) {
 	return k, nil
 }
 
-// longRows reads rows of trajectory, t, x, y and u in any order. The field comes first, and any coef_NAME after it.
+// longRows reads rows of trajectory, t, x, y and u in any order. The field comes first, and any coef_NAME, masks and tasks after it.
 func (t csvTable) longRows(columns [roles]int, name string) ([]variable, error) {
 	column, err := t.fieldColumn(&columns, name)
 	if err != nil {
@@ -116,7 +116,7 @@ func (t csvTable) longRows(columns [roles]int, name string) ([]variable, error) 
 		each /= shape[0]
 	}
 	coefs, err := t.coefColumns(rows, each)
-	return append([]variable{u}, coefs...), err
+	return slices.Concat([]variable{u}, coefs, t.maskAndTaskColumns(u, rows, each)), err
 }
 
 // fieldColumn returns the column of u. With no other candidate, one named y is the field and not a direction.
@@ -126,7 +126,7 @@ func (t csvTable) fieldColumn(keys *[roles]int, name string) (int, error) {
 		if header == name || len(named) == 0 && strings.EqualFold(bareName(header), name) {
 			named = []int{i}
 		}
-		if header != "" && !slices.Contains(keys[:], i) && !strings.HasPrefix(header, coefPrefix) {
+		if header != "" && !slices.Contains(keys[:], i) && !strings.HasPrefix(header, coefPrefix) && !namesMask(header) && !strings.EqualFold(header, taskName) {
 			candidates = append(candidates, i)
 		}
 	}
@@ -201,16 +201,65 @@ func (t csvTable) coefColumns(rows []int, each int) (coefs []variable, err error
 		if !strings.HasPrefix(header, coefPrefix) {
 			continue
 		}
-		values, err := t.column(column)
+		v, err := t.byTrajectory(column, rows, each)
 		if err != nil {
 			return nil, err
 		}
-		for i, row := range rows {
-			if first := rows[i-i%each]; values[row] != values[first] {
-				return nil, fmt.Errorf("%q differs between lines %d and %d: it needs one value for each trajectory", header, t.Lines[first], t.Lines[row])
-			}
-		}
-		coefs = append(coefs, computed(header, func(i int) float64 { return values[rows[i*each]] }, len(rows)/each))
+		coefs = append(coefs, v)
 	}
 	return coefs, nil
+}
+
+// byTrajectory reads a column that has one value for each trajectory.
+func (t csvTable) byTrajectory(column int, rows []int, each int) (variable, error) {
+	values, err := t.column(column)
+	if err != nil {
+		return variable{}, err
+	}
+	for i, row := range rows {
+		if first := rows[i-i%each]; values[row] != values[first] {
+			return variable{}, fmt.Errorf("%q differs between lines %d and %d: it needs one value for each trajectory", t.Header[column], t.Lines[first], t.Lines[row])
+		}
+	}
+	return computed(t.Header[column], func(i int) float64 { return values[rows[i*each]] }, len(rows)/each), nil
+}
+
+// maskAndTaskColumns returns the columns that are named as masks, shaped like u, and as tasks. They may mean something
+// else, so a fault in one is an error only when it is read.
+func (t csvTable) maskAndTaskColumns(u variable, rows []int, each int) (found []variable) {
+	for column, header := range t.Header {
+		var v variable
+		var err error
+		switch {
+		case namesMask(header):
+			var values []float64
+			values, err = t.flags(column)
+			v = computed(header, func(offset int) float64 { return values[rows[offset]] }, u.shape...)
+		case strings.EqualFold(header, taskName):
+			v, err = t.byTrajectory(column, rows, each)
+			v.name, v.shape = header, []int{len(rows) / each}
+		default:
+			continue
+		}
+		if err != nil {
+			v.read = func(box) (_, _ []float64, _ error) { return nil, nil, unusable{err} }
+		}
+		found = append(found, v)
+	}
+	return found
+}
+
+// flags reads a column of numbers, in which true is 1 and false is 0.
+func (t csvTable) flags(column int) (values []float64, err error) {
+	values = make([]float64, len(t.Rows))
+	for row, cells := range t.Rows {
+		if strings.EqualFold(cells[column], "true") {
+			values[row] = 1
+		} else if !strings.EqualFold(cells[column], "false") {
+			if values[row], err = t.number(row, column); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return values, nil
 }

@@ -12,15 +12,16 @@ import (
 
 func TestFallingCoordinatesGiveTheRisingOnesResult(t *testing.T) {
 	file := func(xs, ys, ts []float64) []byte {
-		var u []float64
+		var u, mask []float64
 		for _, time := range ts {
 			for _, y := range ys {
 				for _, x := range xs {
-					u = append(u, wave(x, time)*(2+math.Sin(y+1)))
+					u, mask = append(u, wave(x, time)*(2+math.Sin(y+1))), append(mask, float64(int(x+0.1)%3/2*(int(y+0.1)%3%2)))
 				}
 			}
 		}
 		return little.file(little.vector("x", xs), little.vector("y", ys), little.vector("t", ts),
+			little.array("obstacles", []int32{int32(len(xs)), int32(len(ys))}, little.doubles(mask[:len(xs)*len(ys)]...)),
 			little.array("u", []int32{int32(len(xs)), int32(len(ys)), int32(len(ts))}, little.doubles(u...)))
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -42,6 +43,9 @@ func TestFallingCoordinatesGiveTheRisingOnesResult(t *testing.T) {
 		got, err := readBytes(file(axes[0], axes[1], axes[2]), Options{})
 		if err != nil || got.Grid != want.Grid || !slices.Equal(got.Times, want.Times) || !slices.Equal(got.Values, want.Values) || strings.Count(got.String(), "reversed") != turned {
 			t.Fatalf("got %v, %v; want %v", got, err, want)
+		}
+		if len(got.Masks) != 16*13 || !slices.Equal(got.Masks, want.Masks) || got.Masks[6*13+2] != 1 {
+			t.Fatalf("got the mask %v, want %v", got.Masks, want.Masks)
 		}
 	})
 }

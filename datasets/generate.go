@@ -56,6 +56,17 @@ func headline() Recipe {
 // Generate solves eq from random initial fields. The same recipe gives the same bits.
 // A split depends on its own seed alone, and asking for more trajectories keeps the first ones.
 func Generate(ctx context.Context, eq equation.Equation, r Recipe) (Splits, error) {
+	splits, err := r.generate(eq, func(starts []field.Field, times []float64, coefs map[string][]float64) (solve.Solution, error) {
+		return solve.Run(ctx, eq, starts, times, solve.Options{Step: r.Step, Coefs: coefs})
+	})
+	if err == nil {
+		provenance.Record(func() provenance.Step { return splits.Step("data made", r.Seeds[:]...) })
+	}
+	return splits, err
+}
+
+// generate draws the starts and coefficients of all three splits, and has run solve from them.
+func (r Recipe) generate(eq equation.Equation, run func(starts []field.Field, times []float64, coefs map[string][]float64) (solve.Solution, error)) (Splits, error) {
 	if err := r.check(eq); err != nil {
 		return Splits{}, err
 	}
@@ -73,26 +84,23 @@ func Generate(ctx context.Context, eq equation.Equation, r Recipe) (Splits, erro
 	for _, start := range starts {
 		floats.AddConst(r.Mean, start.Values)
 	}
-	options := solve.Options{Step: r.Step, Coefs: coefs}
 	if r.Warmup > 0 {
-		warm, err := solve.Run(ctx, eq, starts, []float64{-r.Warmup, 0}, options)
+		warm, err := run(starts, []float64{-r.Warmup, 0}, coefs)
 		if err != nil {
 			return Splits{}, fmt.Errorf("in the warm-up: %w", err)
 		}
 		starts = warm.Window(1, 2).Starts()
 	}
-	all, err := solve.Run(ctx, eq, starts, evenTimes(r.Snapshots, r.Dt), options)
+	all, err := run(starts, evenTimes(r.Snapshots, r.Dt), coefs)
 	if err != nil {
 		return Splits{}, err
 	}
-	splits := Splits{
+	return Splits{
 		Name:       eq.String(),
 		Train:      all.Select(0, r.Train),
 		Validation: all.Select(r.Train, r.Train+r.Validation),
 		Test:       all.Select(r.Train+r.Validation, len(starts)),
-	}
-	provenance.Record(func() provenance.Step { return splits.Step("data made", r.Seeds[:]...) })
-	return splits, nil
+	}, nil
 }
 
 func evenTimes(count int, dt float64) []float64 {

@@ -91,7 +91,7 @@ func (t tree) variables() []variable {
 	var variables []variable
 	for _, name := range slices.Sorted(maps.Keys(t.objects)) {
 		o := t.objects[name]
-		if holdsNumbers(o) {
+		if holdsNumbers(o) || holdsMask(o) {
 			v := t.variable(o)
 			v.axes = t.declaredAxes(o)
 			variables = append(variables, v)
@@ -110,6 +110,11 @@ func holdsNumbers(o hdf5.Object) bool {
 	class := o.Attributes["MATLAB_class"].Text()
 	return o.Numeric && (class == "" || class == "double" || class == "single" || strings.Contains(class, "int")) &&
 		o.Attributes["MATLAB_empty"].Numbers == nil && !strings.HasPrefix(o.Attributes["NAME"].Text(), "This is a netCDF dimension but not")
+}
+
+// holdsMask is true of booleans, as h5py and MATLAB store them, that are named as a mask.
+func holdsMask(o hdf5.Object) bool {
+	return namesMask(o.Path) && (o.Enum || o.Numeric && o.Attributes["MATLAB_class"].Text() == "logical")
 }
 
 func (t tree) variable(o hdf5.Object) variable {

@@ -159,6 +159,7 @@ func chooseField(variables []variable, name string) (variable, error) {
 	}
 	vectors := coordinatesFor(variable{}, variables)
 	arrays = preferring(arrays,
+		func(v variable) bool { return !namesMask(v.name) },
 		func(v variable) bool { return v.isField },
 		func(v variable) bool { return xAxis.fitsSomeAxis(vectors[xAxis], v) },
 		func(v variable) bool { return timeAxis.fitsSomeAxis(vectors[timeAxis], v) },

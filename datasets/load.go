@@ -43,12 +43,16 @@ func (c contents) load(opts Options) (File, error) {
 	if p.reversed[timeAxis] {
 		lines{t.Values, len(t.Times), p.length(xAxis) * p.length(yAxis)}.reverse()
 	}
+	if t.Masks, err = p.masks(t.Values); err != nil {
+		return File{}, err
+	}
 	if err := p.checkFinite(t); err != nil {
 		return File{}, err
 	}
 	if t.Grid, t.Values, err = p.grid(t.Values, opts); err != nil {
 		return File{}, err
 	}
+	t.Masks, t.Tasks = p.onGrid(t.Masks, t.Grid), p.tasks()
 	file := File{Trajectories: t}
 	if file.Coefs, file.Parameters, err = p.coefficients(); err != nil {
 		return File{}, err

@@ -78,7 +78,7 @@ func matVariables(file *io.SectionReader, order binary.ByteOrder) ([]variable, e
 // matVariable reads an array's labels, and leaves its values to the variable's read, which opens the array again.
 func matVariable(open func() (matReader, error)) (v variable, numeric bool, err error) {
 	r, err := open()
-	if err != nil || !r.numeric() {
+	if err != nil || !r.numeric() || r.flags&matLogicalFlag != 0 && !namesMask(r.name) {
 		return variable{}, false, err
 	}
 	shape := r.shape
@@ -113,7 +113,7 @@ type matReader struct {
 
 func (r matReader) numeric() bool {
 	class := r.flags & 0xff
-	return class >= matFirstNumericClass && class <= matLastNumericClass && r.flags&matLogicalFlag == 0
+	return class >= matFirstNumericClass && class <= matLastNumericClass
 }
 
 func openMATArray(body *io.SectionReader, order binary.ByteOrder, compressed bool) (matReader, error) {

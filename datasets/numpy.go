@@ -16,7 +16,7 @@ import (
 // npyMaxHeader is the most bytes in the text header of a .npy file.
 const npyMaxHeader = 1 << 16
 
-// npzVariables lists the numeric arrays of a .npz file. It skips text, booleans, records and pickled objects.
+// npzVariables lists the numeric arrays of a .npz file. It skips text, records, pickled objects, and booleans but for masks.
 func npzVariables(file *io.SectionReader) ([]variable, error) {
 	archive, err := zip.NewReader(file, file.Size())
 	if errors.Is(err, zip.ErrFormat) {
@@ -66,6 +66,9 @@ func npyVariable(name string, open func(partly bool) (io.Reader, error)) (v vari
 	_, header, err := start(false)
 	if err != nil {
 		return variable{}, false, err
+	}
+	if namesMask(name) {
+		header.Descr.Type = strings.Replace(header.Descr.Type, "b1", "u1", 1)
 	}
 	layout, numeric := npyLayoutOf(header.Descr.Type)
 	v = variable{name: name, reversed: header.Descr.Fortran}

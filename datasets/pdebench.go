@@ -115,7 +115,7 @@ func (t tree) bySample(found []variable, samples []string) []variable {
 // inSample returns a sample's own copy of a dataset or attribute of the first sample.
 func (t tree) inSample(sample, name string, first variable) (variable, error) {
 	own := path.Join(sample, name)
-	if o, err := t.file.Object(own); err == nil && o.Numeric && slices.Equal(o.Shape, first.shape) {
+	if o, err := t.file.Object(own); err == nil && (o.Numeric || holdsMask(o)) && slices.Equal(o.Shape, first.shape) {
 		return t.variable(o), nil
 	}
 	if group, err := t.file.Object(path.Dir(own)); err == nil && len(first.shape) == 0 && len(group.Attributes[path.Base(own)].Numbers) == 1 {

@@ -68,7 +68,7 @@ func heldOut(n int) int { return max(1, (15*n+50)/100) }
 
 // Split divides trajectories 70/15/15 into training, validation and test, whole and in their own order.
 // A single trajectory is cut the same way along time, with no shared snapshot. Of two, the second is the test split.
-// The times must be even, and no held-out trajectory may repeat another split's.
+// Each task is divided by itself. The times must be even, and no held-out trajectory may repeat another split's.
 func Split(t field.Trajectories) (Splits, error) {
 	if _, err := evenStep(t); err != nil {
 		return Splits{}, err
@@ -80,8 +80,11 @@ func Split(t field.Trajectories) (Splits, error) {
 	if err := distinct(t); err != nil {
 		return Splits{}, err
 	}
-	held := heldOut(n)
-	return withValidation(t.Select(0, n-held), t.Select(n-held, n), held)
+	if n == 2 {
+		return withValidation(t.Select(0, 1), t.Select(1, 2))
+	}
+	cut, notes := holdOut(t, 2)
+	return Splits{Train: cut[0], Validation: cut[1], Test: cut[2], Notes: notes}, nil
 }
 
 // SplitWithTest divides t 85/15 into training and validation, along time if it is a single trajectory.
@@ -99,7 +102,7 @@ func SplitWithTest(t, test field.Trajectories) (Splits, error) {
 			return Splits{}, err
 		}
 	}
-	return withValidation(t, test, heldOut(t.Len()))
+	return withValidation(t, test)
 }
 
 func describeGrid(g field.Grid) string {
@@ -124,16 +127,20 @@ func evenStep(t field.Trajectories) (float64, error) {
 // distinct refuses a set in which one of the last trajectories, which may be held out, repeats an earlier one.
 func distinct(t field.Trajectories) error {
 	firstHeld := t.Len() - 2*heldOut(t.Len())
+	if t.Tasks != nil {
+		firstHeld = 0 // Each task holds out its own last ones.
+	}
 	if i, j, found := firstRepeat(t, t, func(i, j int) bool { return i < j && j >= firstHeld }); found {
 		return fmt.Errorf("trajectory %d repeats trajectory %d, so held-out errors would not be on new data: remove the repeats", j, i)
 	}
 	return nil
 }
 
-// withValidation takes the last held trajectories of t for validation, or the last snapshots of a single one.
-func withValidation(t, test field.Trajectories, held int) (Splits, error) {
-	if n := t.Len(); n > 1 {
-		return Splits{Train: t.Select(0, n-held), Validation: t.Select(n-held, n), Test: test}, nil
+// withValidation takes the last trajectories of t for validation, or the last snapshots of a single one.
+func withValidation(t, test field.Trajectories) (Splits, error) {
+	if t.Len() > 1 {
+		cut, notes := holdOut(t, 1)
+		return Splits{Train: cut[0], Validation: cut[1], Test: test, Notes: notes}, nil
 	}
 	times := len(t.Times)
 	if times < minCut {

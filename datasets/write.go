@@ -28,7 +28,8 @@ func Write(path string, t field.Trajectories) error {
 }
 
 // WriteNPZ writes the float64 arrays u [trajectory, time, x] or [trajectory, time, x, y], its coordinates x, y and t,
-// and coef_NAME [trajectory] for each coefficient. The file appears whole or not at all, and [Open] reads it back.
+// coef_NAME [trajectory] for each coefficient, any masks as obstacles [trajectory, x(, y)], and any tasks as
+// task [trajectory]. The file appears whole or not at all, and [Open] reads it back.
 func WriteNPZ(path string, t field.Trajectories) error {
 	if isCSV(path) {
 		return fmt.Errorf("cannot write %s, since this output is .npz: give a name that ends in that", path)

@@ -27,7 +27,12 @@ func writeLongRows(w io.Writer, t field.Trajectories) error {
 			points = append(points, cell(x)+y)
 		}
 	}
-	header = append(header, "u")
+	if header = append(header, "u"); t.Masks != nil {
+		header = append(header, obstaclesName)
+	}
+	if t.Tasks != nil {
+		header = append(header, taskName)
+	}
 	for _, name := range coefs {
 		header = append(header, coefPrefix+name)
 	}
@@ -36,13 +41,20 @@ func writeLongRows(w io.Writer, t field.Trajectories) error {
 	_, _ = out.WriteString(table.Table{Header: header}.CSV())
 	for i := range t.Len() {
 		var end string
+		if t.Tasks != nil {
+			end = "," + strconv.Itoa(t.Tasks[i])
+		}
+		inside := make([]string, len(points))
+		for k, value := range t.Mask(i) {
+			inside[k] = cell(value)
+		}
 		for _, name := range coefs {
 			end += cell(t.Coefs[name][i])
 		}
 		for j, time := range t.Times {
 			start := strconv.Itoa(i) + cell(time)
 			for k, u := range t.At(i, j).Values {
-				_, _ = out.WriteString(start + points[k] + cell(u) + end + "\n")
+				_, _ = out.WriteString(start + points[k] + cell(u) + inside[k] + end + "\n")
 			}
 		}
 	}

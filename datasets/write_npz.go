@@ -41,6 +41,16 @@ func trajectoryArrays(t field.Trajectories) []npyArray {
 	for _, name := range slices.Sorted(maps.Keys(t.Coefs)) {
 		arrays = append(arrays, npyVector(coefPrefix+name, t.Coefs[name]))
 	}
+	if t.Masks != nil {
+		arrays = append(arrays, npyArray{name: obstaclesName, shape: append([]int{t.Len()}, t.Grid.Dims()...), numbers: t.Masks})
+	}
+	if t.Tasks != nil {
+		tasks := make([]float64, len(t.Tasks))
+		for i, task := range t.Tasks {
+			tasks[i] = float64(task)
+		}
+		arrays = append(arrays, npyVector(taskName, tasks))
+	}
 	return arrays
 }
 

@@ -29,10 +29,19 @@ func TestWrittenFilesReadBack(t *testing.T) {
 			}
 		}
 		want.Coefs = map[string][]float64{"nu": want.Values[:count]}
+		if rapid.Bool().Draw(t, "masked") {
+			want.Masks = rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.5, 1}), count*grid.Points(), count*grid.Points()).Draw(t, "masks")
+		}
+		if rapid.Bool().Draw(t, "has tasks") {
+			want.Tasks = rapid.SliceOfN(rapid.IntRange(0, 3), count, count).Draw(t, "tasks")
+		}
 		if err := Write(path, want); err != nil {
 			t.Fatal(err)
 		}
 		got, err := Open(path, Options{Periodic: true})
+		if !slices.Equal(got.Masks, want.Masks) || !slices.Equal(got.Tasks, want.Tasks) {
+			t.Fatalf("got the masks %v and the tasks %v: %v, %v", got.Masks, got.Tasks, got.Notes, err)
+		}
 		if err != nil || !slices.Equal(got.Values, want.Values) || !slices.Equal(got.Times, want.Times) || !maps.EqualFunc(got.Coefs, want.Coefs, slices.Equal) ||
 			got.Grid.N != grid.N || got.Grid.Origin != -1 || math.Abs(got.Grid.Period-3) > 1e-15 || got.Grid.Y != grid.Y {
 			t.Fatalf("got %+v, %v", got.Trajectories, err)

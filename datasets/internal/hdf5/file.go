@@ -61,7 +61,9 @@ type Object struct {
 	// Numeric says that this is a dataset of real or complex numbers, and Shape gives its lengths, slowest first.
 	Numeric, Complex bool
 	Shape            []int
-	Attributes       map[string]Attribute
+	// Enum says that it is a dataset of named integers, as h5py stores booleans. It is read as those integers.
+	Enum       bool
+	Attributes map[string]Attribute
 }
 
 // The library's kinds of handle and classes of type.
@@ -84,7 +86,9 @@ func (f File) Object(path string) (Object, error) {
 		case datasetKind:
 			space := k.own(c.H5Dget_space(handle))
 			o.Shape = k.lengths(func(into []int64) int32 { return c.H5Sget_simple_extent_dims(space, into, nil) })
-			names := parts(k.own(c.H5Dget_type(handle)))
+			stored := k.own(c.H5Dget_type(handle))
+			names := parts(stored)
+			o.Enum = c.H5Tget_class(stored) == enumClass
 			o.Numeric, o.Complex = names != nil && c.H5Sget_simple_extent_npoints(space) != 0, len(names) == 2
 		}
 		o.Attributes = k.attributes(handle)

@@ -35,7 +35,7 @@ func (f File) Read(path string, start, stride, count []int64) (values []float64,
 			k.check(c.H5Sselect_hyperslab(fileSpace, 0, start, stride, count, nil))
 		}
 		if k.err == nil {
-			values = make([]float64, len(names)*int(product(count)))
+			values = make([]float64, max(len(names), 1)*int(product(count)))
 			k.check(c.H5Dread(dataset, memory, memorySpace, fileSpace, 0, values))
 		}
 	})
