@@ -3,6 +3,7 @@ package datasets
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -61,7 +62,11 @@ func (t csvTable) key(r role, column int) (key, error) {
 	} else if err != nil {
 		return k, err
 	}
-	k.values = slices.Compact(slices.Sorted(slices.Values(values)))
+	distinct := map[float64]bool{}
+	for _, value := range values {
+		distinct[value] = true
+	}
+	k.values = slices.Sorted(maps.Keys(distinct))
 	k.labels = make([]string, len(k.values))
 	for row, value := range values {
 		k.places[row], _ = slices.BinarySearch(k.values, value)
@@ -162,6 +167,7 @@ func (t csvTable) arrangeRows(keys []key, values []float64) (rows []int, repeats
 	}
 	slices.SortFunc(sorted, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
 
+	rows = sorted[:0] // It never passes the row that is being read.
 	next, complete := make([]int, len(keys)), false // the places of the row that is due
 	describe := func(place func(i int) int) string {
 		var parts []string

@@ -47,7 +47,7 @@ func (t csvTable) matrix() ([]variable, error) {
 			}
 		}
 	}
-	var values []float64
+	values := make([]float64, 0, len(t.Rows)*len(t.Rows[0]))
 	for row, cells := range t.Rows {
 		for column := first; column < len(cells); column++ {
 			value, err := t.number(row, column)

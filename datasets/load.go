@@ -121,18 +121,7 @@ func (p *part) fieldValues() ([]float64, error) {
 			strides[r] = sizeOf(b[p.axis[r]+1:].shape())
 		}
 	}
-	arranged := make([]float64, 0, len(values))
-	for trajectory := range p.spans[trajectoryAxis].count {
-		for time := range p.spans[timeAxis].count {
-			for x := range p.spans[xAxis].count {
-				start := trajectory*strides[trajectoryAxis] + time*strides[timeAxis] + x*strides[xAxis]
-				for y := range p.spans[yAxis].count {
-					arranged = append(arranged, values[start+y*strides[yAxis]])
-				}
-			}
-		}
-	}
-	return arranged, nil
+	return arranged(values, box(p.spans[:]).shape(), strides[:]), nil
 }
 
 // where names a snapshot of the part by its numbers in the file.

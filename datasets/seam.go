@@ -130,7 +130,13 @@ func (l lines) findBreak(counts func(line int) bool) (seamBreak, bool) {
 		}
 		n, step, bend := len(u), math.Abs(u[1]-u[0]), 0.0
 		for j := 2; j < n; j++ {
-			step, bend = max(step, math.Abs(u[j]-u[j-1])), max(bend, math.Abs(u[j]-2*u[j-1]+u[j-2]))
+			// The values are finite here, and max would spend most of the time on NaN.
+			if change := math.Abs(u[j] - u[j-1]); change > step {
+				step = change
+			}
+			if change := math.Abs(u[j] - 2*u[j-1] + u[j-2]); change > bend {
+				bend = change
+			}
 		}
 		jumps.add(seamBreak{"value changes", i, math.Abs(u[0] - u[n-1]), step})
 		kinks.add(seamBreak{"step from point to point changes", i, math.Abs(u[1] - u[0] - (u[n-1] - u[n-2])), bend})

@@ -11,21 +11,37 @@ import (
 // numberType is how one number is stored.
 type numberType struct {
 	size   int
+	float  bool
 	decode func(binary.ByteOrder, []byte) float64
 }
 
 // numberTypes goes by NumPy's names: the kind, then the size in bytes.
 var numberTypes = map[string]numberType{
-	"i1": {1, func(_ binary.ByteOrder, b []byte) float64 { return float64(int8(b[0])) }},
-	"u1": {1, func(_ binary.ByteOrder, b []byte) float64 { return float64(b[0]) }},
-	"i2": {2, func(o binary.ByteOrder, b []byte) float64 { return float64(int16(o.Uint16(b))) }},
-	"u2": {2, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint16(b)) }},
-	"i4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(int32(o.Uint32(b))) }},
-	"u4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint32(b)) }},
-	"i8": {8, func(o binary.ByteOrder, b []byte) float64 { return float64(int64(o.Uint64(b))) }},
-	"u8": {8, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint64(b)) }},
-	"f4": {4, func(o binary.ByteOrder, b []byte) float64 { return float64(math.Float32frombits(o.Uint32(b))) }},
-	"f8": {8, func(o binary.ByteOrder, b []byte) float64 { return math.Float64frombits(o.Uint64(b)) }},
+	"i1": {1, false, func(_ binary.ByteOrder, b []byte) float64 { return float64(int8(b[0])) }},
+	"u1": {1, false, func(_ binary.ByteOrder, b []byte) float64 { return float64(b[0]) }},
+	"i2": {2, false, func(o binary.ByteOrder, b []byte) float64 { return float64(int16(o.Uint16(b))) }},
+	"u2": {2, false, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint16(b)) }},
+	"i4": {4, false, func(o binary.ByteOrder, b []byte) float64 { return float64(int32(o.Uint32(b))) }},
+	"u4": {4, false, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint32(b)) }},
+	"i8": {8, false, func(o binary.ByteOrder, b []byte) float64 { return float64(int64(o.Uint64(b))) }},
+	"u8": {8, false, func(o binary.ByteOrder, b []byte) float64 { return float64(o.Uint64(b)) }},
+	"f4": {4, true, func(o binary.ByteOrder, b []byte) float64 { return float64(math.Float32frombits(o.Uint32(b))) }},
+	"f8": {8, true, func(o binary.ByteOrder, b []byte) float64 { return math.Float64frombits(o.Uint64(b)) }},
+}
+
+// appendAll decodes every number in data. The usual two types go without a call for each.
+func (t numberType) appendAll(values []float64, order binary.ByteOrder, data []byte) []float64 {
+	usual := t.float && order == binary.LittleEndian
+	for ; usual && t.size == 8 && len(data) >= 8; data = data[8:] {
+		values = append(values, math.Float64frombits(binary.LittleEndian.Uint64(data)))
+	}
+	for ; usual && len(data) >= 4; data = data[4:] {
+		values = append(values, float64(math.Float32frombits(binary.LittleEndian.Uint32(data))))
+	}
+	for ; len(data) > 0; data = data[t.size:] {
+		values = append(values, t.decode(order, data))
+	}
+	return values
 }
 
 // stream is the bytes of an array, in order.
@@ -67,9 +83,7 @@ func (s stream) numbers(t numberType, order binary.ByteOrder, shape []int, b box
 			if _, err := io.ReadFull(s, part); err != nil {
 				return nil, 0, err
 			}
-			for values = grow(values, min(length, chunk), total); len(part) > 0; part = part[t.size:] {
-				values = append(values, t.decode(order, part))
-			}
+			values = t.appendAll(grow(values, min(length, chunk), total), order, part)
 		}
 	}
 	return values, (sizeOf(shape) - position) * t.size, nil

@@ -114,7 +114,9 @@ func (v variable) all() ([]float64, error) {
 func largest(values []float64) float64 {
 	var top float64
 	for _, v := range values {
-		top = max(top, math.Abs(v))
+		if size := math.Abs(v); !(size <= top) {
+			top = max(top, size)
+		}
 	}
 	return top
 }

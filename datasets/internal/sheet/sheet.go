@@ -29,6 +29,9 @@ type Sheet struct {
 // lines that start with #, and a title above the header. It returns at least one row, and all are of one length.
 func Read(r io.Reader) (Sheet, error) {
 	var all strings.Builder
+	if sized, ok := r.(interface{ Size() int64 }); ok {
+		all.Grow(int(sized.Size()))
+	}
 	if _, err := io.Copy(&all, transform.NewReader(r, unicode.BOMOverride(transform.Nop))); err != nil {
 		return Sheet{}, err
 	}

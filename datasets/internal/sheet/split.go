@@ -62,6 +62,10 @@ func split(text string, separator rune, limit int) (Sheet, error) {
 	reader.Comma, reader.Comment, reader.FieldsPerRecord, reader.LazyQuotes = separator, '#', -1, true
 	reader.TrimLeadingSpace = separator != '\t' // It would swallow empty cells between tabs.
 	var s Sheet
+	if limit < 0 {
+		rows := min(strings.Count(text, "\n")+1, len(text)/8) // The second bounds what empty lines can claim.
+		s.Rows, s.Lines = make([][]string, 0, rows), make([]int, 0, rows)
+	}
 	for len(s.Rows) != limit {
 		start := reader.InputOffset()
 		row, err := reader.Read()
