@@ -1,9 +1,11 @@
 package diagnose_test
 
 import (
+	"context"
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
 	"github.com/pdekit/lab/pdekit/diagnose"
@@ -64,5 +66,34 @@ func TestBandwidthCountsFromTheMean(t *testing.T) {
 	data := pair(func(x float64) float64 { return 3*math.Cos(x) + math.Sin(4*x) }, func(float64) float64 { return 0 })
 	if most, all := diagnose.Bandwidth(data, 0.89), diagnose.Bandwidth(data, 0.91); most != 2 || all != 5 {
 		t.Errorf("got %d and %d", most, all)
+	}
+}
+
+func TestEachResidualBindsEachTrajectory(t *testing.T) {
+	data := field.NewTrajectories(field.Circle(16), []float64{0, 0.5, 1}, 2)
+	data.Coefs = map[string][]float64{"nu": {1, 3}}
+	for i := range data.Values {
+		data.Values[i] = float64(1+i/16%3) * math.Sin(data.Grid.X()[i%16])
+	}
+	// With u = a·sin x, the residual is (2 + ν·(a₀ + a₁)/2)·sin x.
+	var peaks []float64
+	err := diagnose.EachResidual(equation.Heat, data, func(r, _, _ field.Field) { peaks = append(peaks, r.Peak()) })
+	if want := []float64{3.5, 4.5, 6.5, 9.5}; err != nil || !floats.EqualApprox(peaks, want, 1e-12) {
+		t.Errorf("got the peaks %v, %v; want %v", peaks, err, want)
+	}
+}
+
+func TestOneStepWeighsEveryPairOfALargeSet(t *testing.T) {
+	data := field.NewTrajectories(field.Circle(1<<16), []float64{0, 1, 2}, 5)
+	data.Coefs = map[string][]float64{"miss": {0.1, 0.2, 0.3, 0.4, 1}}
+	floats.AddConst(1, data.Values)
+	step := func(_ context.Context, states []field.Field, coefs map[string][]float64) (next []field.Field, _ error) {
+		for i, state := range states {
+			next = append(next, state.Scale(1+coefs["miss"][i]))
+		}
+		return next, nil
+	}
+	if got, err := diagnose.OneStep(t.Context(), step, data, 0); err != nil || math.Abs(got-0.4) > 1e-9 {
+		t.Errorf("got %g, %v; want 0.4", got, err)
 	}
 }

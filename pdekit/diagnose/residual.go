@@ -16,7 +16,36 @@ func Residual(eq equation.Equation, before, after field.Field, dt float64) (fiel
 	if err = cmp.Or(err, secondErr); err != nil {
 		return field.Field{}, err
 	}
-	return after.Sub(before).Scale(1 / dt).Sub(first.Add(second).Scale(0.5)), nil
+	return crankNicolson(before, after, first, second, dt), nil
+}
+
+func crankNicolson(before, after, rateBefore, rateAfter field.Field, dt float64) field.Field {
+	return after.Sub(before).Scale(1 / dt).Sub(rateBefore.Add(rateAfter).Scale(0.5))
+}
+
+// EachResidual calls visit with the [Residual] of each pair of evenly spaced trajectories, in order.
+// They supply any coefficient that eq leaves unbound.
+func EachResidual(eq equation.Equation, t field.Trajectories, visit func(residual, before, after field.Field)) error {
+	dt, err := t.Step()
+	if err != nil {
+		return err
+	}
+	for i := range t.Len() {
+		bound := Bind(eq, t, i)
+		var last field.Field
+		for time := range t.Times {
+			rate, err := bound.Rate(t.At(i, time))
+			if err != nil {
+				return err
+			}
+			if time > 0 {
+				before, after := t.At(i, time-1), t.At(i, time)
+				visit(crankNicolson(before, after, last, rate, dt), before, after)
+			}
+			last = rate
+		}
+	}
+	return nil
 }
 
 // Floor is the residual that true data has, so that a model which enforces none is pulled away from the data.
@@ -35,16 +64,11 @@ func ResidualFloor(eq equation.Equation, t field.Trajectories) (Floor, error) {
 		return Floor{}, err
 	}
 	var f Floor
-	for i := range t.Len() {
-		bound := Bind(eq, t, i)
-		for time := 1; time < len(t.Times); time++ {
-			before, after := t.At(i, time-1), t.At(i, time)
-			r, err := Residual(bound, before, after, dt)
-			if err != nil {
-				return Floor{}, err
-			}
-			f = Floor{math.Hypot(f.Residual, r.Norm()), math.Hypot(f.Rate, after.Sub(before).Norm()/dt)}
-		}
+	err = EachResidual(eq, t, func(r, before, after field.Field) {
+		f = Floor{math.Hypot(f.Residual, r.Norm()), math.Hypot(f.Rate, after.Sub(before).Norm()/dt)}
+	})
+	if err != nil {
+		return Floor{}, err
 	}
 	root := math.Sqrt(float64(t.Len() * (len(t.Times) - 1)))
 	return Floor{f.Residual / root, f.Rate / root}, nil

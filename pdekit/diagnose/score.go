@@ -31,18 +31,17 @@ type Score struct {
 // Measure scores a stepper. Truth is measured from level, which is 0 for the usual relative error,
 // or the field's mean for one that does not depend on where the unit of u has its zero. Truth must be [Scorable].
 func Measure(ctx context.Context, step Stepper, truth field.Trajectories, level float64) (Score, error) {
-	predicted, err := Rollout(ctx, step, truth)
-	if err != nil {
-		return Score{}, err
-	}
 	var score Score
 	relative := relativeTo(truth, level)
-	for t := 1; t < len(truth.Times); t++ {
+	err := rollOut(ctx, step, truth, func(t int, states []field.Field) {
 		sum := 0.0
-		for i := range truth.Len() {
-			sum += relative(predicted.At(i, t), truth.At(i, t))
+		for i, state := range states {
+			sum += relative(state, truth.At(i, t))
 		}
 		score.ByStep = append(score.ByStep, sum/float64(truth.Len()))
+	})
+	if err != nil {
+		return Score{}, err
 	}
 	score.Rollout = stat.Mean(score.ByStep, nil)
 	start := time.Now()
@@ -51,39 +50,55 @@ func Measure(ctx context.Context, step Stepper, truth field.Trajectories, level 
 	return score, err
 }
 
+// valuesAtOnce bounds the predictions that a score holds, unless one trajectory has more.
+const valuesAtOnce = 1 << 19
+
 // OneStep returns just [Score.OneStep].
 func OneStep(ctx context.Context, step Stepper, truth field.Trajectories, level float64) (float64, error) {
 	if err := Scorable(truth, field.Trajectories{}, level); err != nil {
 		return 0, err
 	}
-	states, targets, coefs := truth.Pairs()
-	predicted, err := step(ctx, states, coefs)
-	if err != nil {
-		return 0, err
-	}
 	sum, relative := 0.0, relativeTo(truth, level)
-	for i, target := range targets {
-		sum += relative(predicted[i], target)
+	atOnce := max(1, valuesAtOnce/max(1, len(truth.Times)*truth.Grid.Points()))
+	for from := 0; from < truth.Len(); from += atOnce {
+		states, targets, coefs := truth.Select(from, min(from+atOnce, truth.Len())).Pairs()
+		predicted, err := step(ctx, states, coefs)
+		if err != nil {
+			return 0, err
+		}
+		for i, target := range targets {
+			sum += relative(predicted[i], target)
+		}
 	}
-	return sum / float64(len(targets)), nil
+	return sum / float64(truth.Len()*(len(truth.Times)-1)), nil
 }
 
 // Rollout predicts each of truth's trajectories from its first snapshot alone.
 func Rollout(ctx context.Context, step Stepper, truth field.Trajectories) (field.Trajectories, error) {
-	predicted, states := field.NewTrajectories(truth.Grid, truth.Times, truth.Len()), truth.Starts()
-	predicted.Coefs, predicted.Masks, predicted.Tasks = truth.Coefs, truth.Masks, truth.Tasks
-	for t := range truth.Times {
-		if t > 0 {
-			var err error
-			if states, err = step(ctx, states, truth.Coefs); err != nil {
-				return field.Trajectories{}, err
-			}
-		}
+	predicted := truth
+	predicted.Channels, predicted.Values = 1, make([]float64, truth.Len()*len(truth.Times)*truth.Grid.Points())
+	keep := func(t int, states []field.Field) {
 		for i, state := range states {
 			copy(predicted.At(i, t).Values, state.Values)
 		}
 	}
+	keep(0, truth.Starts())
+	if err := rollOut(ctx, step, truth, keep); err != nil {
+		return field.Trajectories{}, err
+	}
 	return predicted, nil
+}
+
+// rollOut calls visit with the predictions for each of truth's times after the first.
+func rollOut(ctx context.Context, step Stepper, truth field.Trajectories, visit func(time int, states []field.Field)) (err error) {
+	states := truth.Starts()
+	for t := 1; t < len(truth.Times); t++ {
+		if states, err = step(ctx, states, truth.Coefs); err != nil {
+			return err
+		}
+		visit(t, states)
+	}
+	return nil
 }
 
 // relativeTo returns the error of one snapshot, which is +Inf if the prediction is not finite.

@@ -145,16 +145,8 @@ func dealiasedFloor(eq equation.Equation, t field.Trajectories) (float64, error)
 // overResiduals returns a measure of each pair's residual and second snapshot.
 func overResiduals(eq equation.Equation, t field.Trajectories, measure func(r, after field.Field) float64) ([]float64, error) {
 	var values []float64
-	for i := range t.Len() {
-		for time := 1; time < len(t.Times); time++ {
-			r, err := diagnose.Residual(eq, t.At(i, time-1), t.At(i, time), t.Times[time]-t.Times[time-1])
-			if err != nil {
-				return nil, err
-			}
-			values = append(values, measure(r, t.At(i, time)))
-		}
-	}
-	return values, nil
+	err := diagnose.EachResidual(eq, t, func(r, _, after field.Field) { values = append(values, measure(r, after)) })
+	return values, err
 }
 
 // cost trains with and without the residual in turn, so that a change in the machine's load meets both.
