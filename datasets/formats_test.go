@@ -53,7 +53,7 @@ var hdf5Samples = []sample{
 	{"devices.h5", Options{}, []int{6, 5, 0}, 2e-6, "Nu/pi", nil},
 	{"samples.h5", Options{}, []int{3, 5, 0}, 2e-6, "", []float64{0, 0.1, 0.2}},
 	{"samples_plane.h5", Options{}, []int{3, 5, 12}, 2e-6, "", []float64{0, 0.1, 0.2}},
-	{"well.h5", Options{}, []int{3, 5, 8}, 2e-6, "", []float64{0, 0.1, 0.2}},
+	{"well.h5", Options{}, []int{3, 5, 8}, 2e-6, `"t0_fields/mask" (8×12) is not used`, []float64{0, 0.1, 0.2}},
 	{"xarray.nc", Options{}, []int{3, 5, 12}, 1e-14, "", []float64{0, 0.1, 0.2}},
 	{"packed.nc", Options{}, []int{1, 5, 0}, 5.1e-5, `counts "hours"`, nil},
 	{"numbered.h5", Options{}, []int{1, 5, 0}, 1e-14, "", nil},
