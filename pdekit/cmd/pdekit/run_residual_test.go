@@ -30,6 +30,7 @@ func TestEachResidualExperimentTakesItsSettings(t *testing.T) {
 		"preregistration": {[]string{"density=0.5", "arms=generic"}, row{Family: "burgers", Arm: "generic", Density: 0.5, Width: 4, Points: 64}},
 		"lossscale":       {[]string{"density=0.5", "arms=Tiny-Epsilon"}, row{Family: "burgers", Arm: paper.TinyEpsilonArm, Density: 0.5, Width: 4, Points: 64}},
 		"recipe":          {[]string{"width=2", "seeds=1", "arms=generic"}, row{Family: "burgers", Arm: paper.PapersArm, Density: 1, Width: 2, Points: 64}},
+		"rival":           {[]string{"width=2", "updates=2", "seeds=1"}, row{Family: "advdiff", Arm: "transformer", Density: 1, Width: 2, Points: 64}},
 		"validity":        {[]string{"noise=0.2", "dt=0.1", "points=24", "arms=solver-consistent"}, row{Family: "burgers", Arm: paper.SolverArm, Density: 1, Noise: 0.2, Width: 4, Points: 24}},
 	} {
 		path := filepath.Join(t.TempDir(), "record.json")
