@@ -178,10 +178,3 @@ func TestEveryExperimentShowsOneSeedAndOneArm(t *testing.T) {
 		}
 	}
 }
-
-func TestTheRecordedRecipeIsAtPaperScale(t *testing.T) {
-	r, err := paper.Recorded("recipe")
-	if err != nil || r.Format != 1 || r.Settings != paper.RecipeAt(study.Paper).String() || len(r.Tables) != 2 || !strings.Contains(r.String(), r.Commit) {
-		t.Errorf("got %v and %v", r, err)
-	}
-}

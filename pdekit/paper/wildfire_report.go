@@ -164,10 +164,10 @@ func (r WildfireResult) Summary() string {
 	answer := map[bool]string{true: "yes", false: "NO"}
 	for i, run := range r.Runs {
 		if i > 0 && run.Config.Repeat && head.Config == WildfireConfigs[0] {
-			lines = append(lines, fmt.Sprintf("Does %s predict every row as ctx does? %s.", run.Config.Tag, answer[run.equals(head)]))
+			lines = append(lines, fmt.Sprintf("Does %s predict every row as ctx does? %s.", run.Config.Tag, answer[run.unlike(head) == 0]))
 		}
-		if alike, compared := run.auxiliaryIdle(); compared && !slices.ContainsFunc(run.Cells, price.Cell.GateOpened) {
-			lines = append(lines, fmt.Sprintf("In %s, with no auxiliary channel, do the MIB arms predict every row as MONO_sc does? %s.", run.Config.Tag, answer[alike]))
+		if unlike, compared := run.auxiliaryUnlike(); compared && !slices.ContainsFunc(run.Cells, price.Cell.GateOpened) {
+			lines = append(lines, fmt.Sprintf("In %s, with no auxiliary channel, do the MIB arms predict every row as MONO_sc does? %s.", run.Config.Tag, answer[unlike == 0]))
 		}
 		lines = append(lines, run.Notes...)
 	}
@@ -176,19 +176,25 @@ func (r WildfireResult) Summary() string {
 
 func samePredictions(a, b price.Score) bool { return slices.Equal(a.Predictions, b.Predictions) }
 
-func (run WildfireRun) equals(other WildfireRun) bool {
-	return slices.EqualFunc(run.Cells, other.Cells, func(a, b price.Cell) bool { return slices.EqualFunc(a.Scores, b.Scores, samePredictions) })
+// unlike counts the scores whose predictions are not those of the same arm and protocol in another run.
+func (run WildfireRun) unlike(other WildfireRun) (n int) {
+	for _, c := range run.Cells {
+		theirs, _ := other.Cell(c.Protocol)
+		n += countOf(c.Scores, func(s price.Score) bool { return !samePredictions(s, theirs.Score(s.Name)) })
+	}
+	return n
 }
 
-// auxiliaryIdle reports whether the arms with the channel equal MONO_sc, and whether the run has both kinds.
-func (run WildfireRun) auxiliaryIdle() (alike, compared bool) {
-	alike = true
+// auxiliaryUnlike counts the scores with the channel whose predictions are not MONO_sc's, and says whether the run has both kinds.
+func (run WildfireRun) auxiliaryUnlike() (n int, compared bool) {
 	for _, c := range run.Cells {
 		for _, s := range c.Scores {
 			if blind := c.Score("MONO_sc"); s.Auxiliary != price.Absent && blind.Predictions != nil {
-				alike, compared = alike && samePredictions(s, blind), true
+				if compared = true; !samePredictions(s, blind) {
+					n++
+				}
 			}
 		}
 	}
-	return alike, compared
+	return n, compared
 }

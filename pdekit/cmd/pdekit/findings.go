@@ -1,14 +1,15 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pdekit/lab/pdekit/paper"
 	"github.com/pdekit/lab/pdekit/progress"
+	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/sweep"
 )
 
@@ -30,6 +31,7 @@ type runRow struct {
 	Width        int     `json:"width"`
 	Points       int     `json:"points"`
 	Trajectories int     `json:"trajectories"`
+	Draw         int     `json:"draw,omitempty"`
 	Arm          string  `json:"arm"`
 	Seed         uint64  `json:"seed"`
 	Error        number  `json:"error"`
@@ -62,7 +64,7 @@ func emitFindings(cmd *cobra.Command, result paper.Report) error {
 		for _, arm := range c.Arms {
 			for _, run := range arm.Runs {
 				out.Rows = append(out.Rows, runRow{
-					c.Family.Name, c.Series, c.Viscosity, c.Density, c.Noise, c.Dt, c.Width, c.Points, c.Trajectories,
+					c.Family.Name, c.Series, c.Viscosity, c.Density, c.Noise, c.Dt, c.Width, c.Points, c.Trajectories, c.Draw,
 					arm.Name, run.Seed, number(run.OneStep), number(run.Rollout), run.Config.String(), run.Diverged,
 				})
 			}
@@ -85,31 +87,31 @@ func checkRecord(cmd *cobra.Command) error {
 	if err := checkOutput("--"+recordFlag, path); err != nil {
 		return err
 	}
-	var old paper.Record
-	if text, _ := os.ReadFile(path); len(text) > 0 && (json.Unmarshal(text, &old) != nil || old.Format == 0) {
-		return fmt.Errorf("%s exists and is not a record, so it is not replaced: choose another name", path)
+	text, _ := os.ReadFile(path)
+	if _, err := paper.DecodeRecord(text); len(text) > 0 && err != nil {
+		return fmt.Errorf("%s exists and is not a record that this pdekit reads, so it is not replaced: choose another name", path)
 	}
 	return nil
 }
 
-// record writes a result's tables to the file that --record names, if it names one.
-func record(cmd *cobra.Command, settings string, parts []fmt.Stringer) error {
-	path, err := cmd.Flags().GetString(recordFlag)
-	if path == "" || err != nil {
-		return err
+// record writes a result to the file that --record names, if it names one.
+func record(cmd *cobra.Command, scale study.Scale, flags *studyFlags, settings string, parts []fmt.Stringer, numbers paper.Numbers) error {
+	path := cmd.Flag(recordFlag).Value.String()
+	if path == "" {
+		return nil
 	}
 	r, err := paper.NewRecord(settings, parts)
 	if err != nil {
 		return err
 	}
-	for _, part := range parts {
-		if count, ok := part.(sweep.Count); ok && count.Elsewhere != "" {
-			r.Hardware += ", with runs trained by " + count.Elsewhere
-		}
+	r.Invocation, r.Numbers = paper.Invocation{Experiment: strings.ToLower(cmd.Flags().Arg(0)), Scale: scale, Set: map[string]string{}}, numbers
+	for _, set := range flags.sets {
+		name, value, _ := strings.Cut(strings.ToLower(strings.Join(strings.Fields(set), "")), "=")
+		r.Set[name] = value
 	}
-	text, err := json.MarshalIndent(r, "", " ")
+	text, err := r.Encode()
 	if err == nil {
-		err = os.WriteFile(path, append(text, '\n'), 0o644)
+		err = os.WriteFile(path, text, 0o644)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the record: %w", err)

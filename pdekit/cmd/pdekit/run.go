@@ -51,6 +51,6 @@ func newRunCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd, "the experiment's own, such as family, density, seeds, epochs, width and arms;\nwildfire's are config, protocol, arms, folds, foldings, scaler and trees")
-	cmd.Flags().String(recordFlag, "", "also write the tables to a JSON `FILE`, with the commit, backend and hardware")
+	cmd.Flags().String(recordFlag, "", "also write the result to a JSON `FILE`, with the commit, backend and hardware")
 	return spreadable(cmd)
 }
