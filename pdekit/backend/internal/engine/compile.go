@@ -43,9 +43,8 @@ type compiler struct {
 func (b *backend) compile(p *trace.Program) (compute.Executable, error) {
 	c := &compiler{
 		stock: b.Backend, kernels: b.kernels, views: map[*trace.Value]view{}, sums: map[*trace.Value]*sum{}, uses: map[*trace.Value]int{},
-		copies: map[copyKey]*array{}, one: view{array: &array{size: 1, data: allocate(1), constant: true}},
+		copies: map[copyKey]*array{}, one: constant(1),
 	}
-	c.one.data[0] = 1
 	e := &executable{backend: b, names: p.Names}
 	for _, in := range p.Inputs {
 		c.views[in] = fresh(in)
@@ -83,6 +82,13 @@ func (c *compiler) live(p *trace.Program) []*trace.Op {
 	}
 	slices.Reverse(ops)
 	return ops
+}
+
+// constant returns a scalar.
+func constant(value float32) view {
+	v := view{array: &array{size: 1, data: allocate(1), constant: true}}
+	v.data[0] = value
+	return v
 }
 
 // fresh returns a new array for a value of any type.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 
 	"github.com/pdekit/lab/pdekit/backend/internal/trace"
@@ -20,7 +21,7 @@ func (c *compiler) lower(op *trace.Op) {
 		c.views[out] = v
 		return
 	}
-	if holdsOnly(op, dtypes.Float32, dtypes.Int32) && c.lowerMove(op) || holdsOnly(op, dtypes.Float32) && c.lowerArithmetic(op) {
+	if holdsOnly(op, dtypes.Float32, dtypes.Int32) && c.lowerMove(op) || holdsOnly(op, dtypes.Float32) && (c.lowerConvolution(op) || c.lowerArithmetic(op)) {
 		return
 	}
 	c.foreign(op)
@@ -59,6 +60,17 @@ func (c *compiler) lowerMove(op *trace.Op) bool {
 			parts[i] = in(i)
 		}
 		c.views[out] = c.concatenate(parts, op.Args[0].(int), dims)
+	case "Pad":
+		margins := make([]compute.PadAxis, len(dims))
+		if copy(margins, op.Args[0].([]compute.PadAxis)); crops(margins) {
+			return false
+		}
+		c.views[out] = c.padded(in(0), in(1), margins)
+	case "Reverse":
+		if slices.ContainsFunc(pick(dims, ints(0)), func(n int) bool { return n > longestReversed }) {
+			return false
+		}
+		c.views[out] = c.reversed(in(0), ints(0))
 	case "Gather":
 		table, last := op.Inputs[0].Shape.Dimensions, op.Inputs[1].Shape.Rank()-1
 		if op.Args[0] != last || !slices.Equal(ints(1), axesWhere(len(dims), func(axis int) bool { return axis >= last })) ||

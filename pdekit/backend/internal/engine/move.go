@@ -7,6 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gomlx/compute"
+
 	"github.com/pdekit/lab/pdekit/backend/internal/kernel"
 )
 
@@ -78,19 +80,62 @@ func slice(v view, starts, steps, dims []int) view {
 
 func (c *compiler) concatenate(parts []view, axis int, dims []int) view {
 	out := rowMajor(dims)
-	var reads []*array
-	var copies []func()
+	var places []view
 	starts := make([]int, len(dims))
 	for _, part := range parts {
-		reads, copies = append(reads, part.array), append(copies, copier(slice(out, starts, nil, part.dims), part))
+		places = append(places, slice(out, starts, nil, part.dims))
 		starts[axis] += part.dims[axis]
 	}
-	c.emit(&step{name: fmt.Sprint("concatenate ", dims), reads: reads, writes: []*array{out.array}, run: infallible(func() {
+	return c.assemble(out, places, parts)
+}
+
+// assemble fills the new view out, by copying each part in turn to its place there.
+func (c *compiler) assemble(out view, places, parts []view) view {
+	var reads []*array
+	var copies []func()
+	for i, part := range parts {
+		reads, copies = append(reads, part.array), append(copies, copier(places[i], part))
+	}
+	c.emit(&step{name: fmt.Sprint("assemble ", out.dims), reads: reads, writes: []*array{out.array}, run: infallible(func() {
 		for _, run := range copies {
 			run()
 		}
 	})})
 	return out
+}
+
+// crops reports whether a margin is negative, which padded does not handle.
+func crops(margins []compute.PadAxis) bool {
+	return slices.ContainsFunc(margins, func(m compute.PadAxis) bool { return min(m.Start, m.End, m.Interior) < 0 })
+}
+
+// padded returns v with the scalar fill before, after and between its values along each axis.
+func (c *compiler) padded(v, fill view, margins []compute.PadAxis) view {
+	var dims, starts, steps []int
+	for axis, m := range margins {
+		dims, starts, steps = append(dims, m.Start+(v.dims[axis]-1)*(m.Interior+1)+1+m.End), append(starts, m.Start), append(steps, m.Interior+1)
+	}
+	if slices.Equal(dims, v.dims) {
+		return v
+	}
+	out := rowMajor(dims)
+	return c.assemble(out, []view{out, slice(out, starts, steps, v.dims)}, []view{fill.stretched(dims), v})
+}
+
+// longestReversed is the longest axis that is reversed here, which takes a copy for each of its indices.
+const longestReversed = 16
+
+func (c *compiler) reversed(v view, axes []int) view {
+	for _, axis := range axes {
+		starts, thin := make([]int, len(v.dims)), slices.Clone(v.dims)
+		thin[axis] = 1
+		var parts []view
+		for starts[axis] = v.dims[axis] - 1; starts[axis] >= 0; starts[axis]-- {
+			parts = append(parts, slice(v, starts, nil, thin))
+		}
+		v = c.concatenate(parts, axis, v.dims)
+	}
+	return v
 }
 
 // gatherRows returns table[i] for each int32 i in indices, which are clamped to the table as GoMLX's are.

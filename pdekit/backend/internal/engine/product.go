@@ -23,7 +23,7 @@ func (c *compiler) compute(s *sum, ordered bool) view {
 	if !ordered || !out.runs(p.columns) {
 		out = staggered(s.dims, slices.Concat(outer, p.rows), p.columns)
 	}
-	m := &matrices{out: out, outer: outer, product: kernel.Product{Set: c.kernels, Rows: product(pick(s.dims, p.rows)), Columns: product(pick(s.dims, p.columns)), Stride: p.rowStride(out)}}
+	m := &matrices{out: out, outer: outer, passes: make([]pass, 1), product: kernel.Product{Set: c.kernels, Rows: product(pick(s.dims, p.rows)), Columns: product(pick(s.dims, p.columns)), Stride: p.rowStride(out)}}
 	var reads []*array
 	for _, t := range p.terms {
 		if !t.v.runs(p.columns) {
@@ -34,9 +34,10 @@ func (c *compiler) compute(s *sum, ordered bool) view {
 		reads = append(reads, t.s.array, t.v.array)
 	}
 	name := fmt.Sprint("product ", pick(s.dims, outer), m.product.Rows, "×", m.product.Columns)
-	for _, t := range m.terms {
+	for _, t := range m.passes[0].terms {
 		name += fmt.Sprintf(" +%d×%d", t.Runs, t.Steps)
 	}
+	m.divide(s.long)
 	c.emit(&step{name: name, reads: reads, writes: []*array{out.array}, run: infallible(m.run)})
 	return out
 }
@@ -67,6 +68,11 @@ type matrices struct {
 	product kernel.Product
 	out     view
 	outer   []int
+	passes  []pass
+}
+
+// pass is the part of a sum that is added to every matrix before the next part is.
+type pass struct {
 	// terms are what the kernel reads, and sources the views that each comes from.
 	terms   []kernel.Term
 	sources []term
@@ -85,54 +91,59 @@ func (m *matrices) add(t term, sRow int) {
 	runs := take(&loops, func(l loop) int { return -l.size })
 	each(loops, t.s.offset, t.v.offset, func(s, v int) {
 		t.s.offset, t.v.offset = s, v
-		m.sources = append(m.sources, t)
-		m.terms = append(m.terms, kernel.Term{
+		p := &m.passes[0]
+		p.sources = append(p.sources, t)
+		p.terms = append(p.terms, kernel.Term{
 			SRow: 4 * sRow, Steps: steps.size, SStep: 4 * steps.a, VStep: 4 * steps.b,
 			Runs: runs.size, SJump: 4 * (runs.a - steps.size*steps.a), VJump: 4 * (runs.b - steps.size*steps.b),
 		})
 	})
 }
 
-func (m *matrices) run() {
-	for i, t := range m.sources {
-		m.terms[i].S, m.terms[i].SOffset = unsafe.Pointer(&t.s.data[0]), 4*t.s.offset
-		m.terms[i].V, m.terms[i].VOffset = unsafe.Pointer(&t.v.data[0]), 4*t.v.offset
+// divide puts all the terms into one pass, unless the sum is long, as a weight's gradient is.
+// Then each pass has a few runs of one term, which stay in the cache for all the matrices.
+func (m *matrices) divide(long bool) {
+	whole := m.passes[0]
+	if !long && len(whole.terms) > 1 {
+		return
 	}
-	m.nest(m.outer, 0)
+	m.passes = nil
+	for i, t := range whole.terms {
+		source, runs := whole.sources[i], max(1, panel/(t.Steps*m.product.Columns))
+		for left := t.Runs; left > 0; left -= runs {
+			t.Runs = min(runs, left)
+			m.passes = append(m.passes, pass{[]kernel.Term{t}, []term{source}})
+			source.s.offset += runs * (t.Steps*t.SStep + t.SJump) / 4
+			source.v.offset += runs * (t.Steps*t.VStep + t.VJump) / 4
+		}
+	}
 }
 
-func (m *matrices) nest(axes []int, at int) {
+func (m *matrices) run() {
+	for n, p := range m.passes {
+		for i, t := range p.sources {
+			p.terms[i].S, p.terms[i].SOffset = unsafe.Pointer(&t.s.data[0]), 4*t.s.offset
+			p.terms[i].V, p.terms[i].VOffset = unsafe.Pointer(&t.v.data[0]), 4*t.v.offset
+		}
+		m.nest(&m.passes[n], n > 0, m.outer, 0)
+	}
+}
+
+func (m *matrices) nest(p *pass, add bool, axes []int, at int) {
 	if len(axes) == 0 {
-		m.matrix(m.out.data[at:])
+		m.product.Run(m.out.data[at:], p.terms, add)
 		return
 	}
 	axis, size := axes[0], m.out.dims[axes[0]]
 	advance := func(n int) {
-		for i := range m.terms {
-			m.terms[i].SOffset += 4 * n * m.sources[i].s.strides[axis]
-			m.terms[i].VOffset += 4 * n * m.sources[i].v.strides[axis]
+		for i := range p.terms {
+			p.terms[i].SOffset += 4 * n * p.sources[i].s.strides[axis]
+			p.terms[i].VOffset += 4 * n * p.sources[i].v.strides[axis]
 		}
 	}
 	for i := range size {
-		m.nest(axes[1:], at+i*m.out.strides[axis])
+		m.nest(p, add, axes[1:], at+i*m.out.strides[axis])
 		advance(1)
 	}
 	advance(-size)
-}
-
-// matrix computes one matrix. A single long sum, such as a weight's gradient, goes in passes over a few runs each.
-func (m *matrices) matrix(out []float32) {
-	t := &m.terms[0]
-	if len(m.terms) > 1 || t.Runs*t.Steps*m.product.Columns <= panel {
-		m.product.Run(out, m.terms, false)
-		return
-	}
-	whole, runs := *t, max(1, panel/(t.Steps*m.product.Columns))
-	for done := 0; done < whole.Runs; done += runs {
-		t.Runs = min(runs, whole.Runs-done)
-		m.product.Run(out, m.terms, done > 0)
-		t.SOffset += runs * (t.Steps*t.SStep + t.SJump)
-		t.VOffset += runs * (t.Steps*t.VStep + t.VJump)
-	}
-	*t = whole
 }

@@ -13,6 +13,8 @@ import (
 type sum struct {
 	dims  []int
 	terms []term
+	// long says that it is to be summed a part at a time, as a single long term always is.
+	long bool
 }
 
 // term is a product of two views of equal dimensions: the sum's own, then those that are summed over.
@@ -33,12 +35,12 @@ func dot(a view, aSummed, aBatch []int, b view, bSummed, bBatch []int, dims []in
 		}
 		return v.broadcast(all, to)
 	}
-	return &sum{dims, []term{{place(a, aSummed, aBatch), place(b, bSummed, bBatch)}}}
+	return &sum{dims: dims, terms: []term{{place(a, aSummed, aBatch), place(b, bSummed, bBatch)}}}
 }
 
 // timesOne describes v summed over the axes that follow dims.
 func (c *compiler) timesOne(v view, dims []int) *sum {
-	return &sum{dims, []term{{v, c.one.stretched(v.dims)}}}
+	return &sum{dims: dims, terms: []term{{v, c.one.stretched(v.dims)}}}
 }
 
 func (s *sum) transposed(order []int) *sum {
@@ -52,7 +54,7 @@ func (s *sum) transposed(order []int) *sum {
 
 // plus returns a + b, or nil if they would be slower together than apart.
 func (c *compiler) plus(a, b *sum) *sum {
-	both := &sum{a.dims, slices.Concat(a.terms, b.terms)}
+	both := &sum{dims: a.dims, terms: slices.Concat(a.terms, b.terms)}
 	if c.plan(both, true).cost > c.plan(a, true).cost+c.plan(b, true).cost+copyCost*float64(product(a.dims)) {
 		return nil
 	}
