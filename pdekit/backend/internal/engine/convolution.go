@@ -72,3 +72,27 @@ func factor(factors []int, i int) int {
 	}
 	return max(1, factors[i])
 }
+
+// windows returns the parts, stacked along an axis, as one view, if each is the last moved one step along another axis.
+func windows(parts []view, axis int) (view, bool) {
+	v := parts[0]
+	if len(parts) < 2 {
+		return v, false
+	}
+	step := parts[1].offset - v.offset
+	moving := axesWhere(len(v.dims), v.varies)
+	for i, part := range parts {
+		if part.array != v.array || part.dims[axis] != 1 || part.offset != v.offset+i*step || !slices.Equal(part.strides, v.strides) {
+			return v, false
+		}
+	}
+	v.dims, v.strides = slices.Clone(v.dims), slices.Clone(v.strides)
+	v.dims[axis], v.strides[axis] = len(parts), step
+	return v, slices.Contains(pick(v.strides, moving), step)
+}
+
+// overlaps reports whether two of v's axes move alike, as a window's taps and points do.
+func (v view) overlaps() bool {
+	strides := pick(v.strides, v.slowestFirst())
+	return len(slices.Compact(slices.Clone(strides))) < len(strides)
+}

@@ -79,6 +79,9 @@ func slice(v view, starts, steps, dims []int) view {
 }
 
 func (c *compiler) concatenate(parts []view, axis int, dims []int) view {
+	if v, ok := windows(parts, axis); ok {
+		return v
+	}
 	out := rowMajor(dims)
 	var places []view
 	starts := make([]int, len(dims))

@@ -35,7 +35,8 @@ func dot(a view, aSummed, aBatch []int, b view, bSummed, bBatch []int, dims []in
 		}
 		return v.broadcast(all, to)
 	}
-	return &sum{dims: dims, terms: []term{{place(a, aSummed, aBatch), place(b, bSummed, bBatch)}}}
+	long := (a.overlaps() || b.overlaps()) && product(pick(a.dims, aSummed))*product(dims[len(dims)-1:]) > panel
+	return &sum{dims: dims, terms: []term{{place(a, aSummed, aBatch), place(b, bSummed, bBatch)}}, long: long}
 }
 
 // timesOne describes v summed over the axes that follow dims.
