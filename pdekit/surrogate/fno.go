@@ -1,11 +1,6 @@
 package surrogate
 
-import (
-	"cmp"
-	"fmt"
-
-	"github.com/gomlx/gomlx/core/graph"
-)
+import "github.com/gomlx/gomlx/core/graph"
 
 // FNO is a Fourier neural operator in residual form: u + head(blocks(lift(u))). It has no coordinate channel,
 // so it commutes with shifts of the grid. It reads the mask of any obstacles.
@@ -22,13 +17,7 @@ type FNO struct {
 
 // Predict implements [Model].
 func (f FNO) Predict(w Weights, u *graph.Node) *graph.Node {
-	width, modes, depth := cmp.Or(f.Width, 32), cmp.Or(f.Modes, 16), cmp.Or(f.Depth, 3)
-	if u.Rank() == 5 {
-		modes = cmp.Or(f.Modes, 8)
-	}
-	if depth < 1 {
-		panic(fmt.Errorf("an FNO needs a depth of at least 1, not %d", depth))
-	}
+	width, modes, depth := sizes("Fourier neural operator", u, f.Width, f.Modes, f.Depth)
 	h := LiftedBlock(w.In("lift"), w.In("block0"), w.Inputs(u), width, modes)
 	if f.Positioned {
 		h = Positioned(w.In("position"), h, modes)

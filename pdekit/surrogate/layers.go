@@ -87,10 +87,14 @@ func newAffine(w Weights, in, out int) affine {
 }
 
 func (a affine) apply(h *graph.Node) *graph.Node {
-	product := graph.Transpose(graph.DotGeneral(a.matrix, []int{1}, []int{0}, h, []int{2}, []int{0}), 1, 2)
+	return addBias(graph.Transpose(graph.DotGeneral(a.matrix, []int{1}, []int{0}, h, []int{2}, []int{0}), 1, 2), a.bias)
+}
+
+// addBias adds a bias, [member, channel], at every point of h.
+func addBias(h, bias *graph.Node) *graph.Node {
 	dims := slices.Repeat([]int{1}, h.Rank())
-	dims[0], dims[2] = a.bias.Shape().Dim(0), a.bias.Shape().Dim(1)
-	return graph.Add(product, graph.Reshape(a.bias, dims...))
+	dims[0], dims[2] = bias.Shape().Dim(0), bias.Shape().Dim(1)
+	return graph.Add(h, graph.Reshape(bias, dims...))
 }
 
 // spectralWeights returns the two parameters of [spectral.Convolve], cut to the waves that the grid of h has.

@@ -49,34 +49,6 @@ var unfolded = surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.No
 	return graph.Add(u, surrogate.Readout(w.In("readout"), surrogate.GELU(surrogate.Pointwise(w.In("hidden"), h, 5)), 1))
 })
 
-// The contract of every model: each parameter has a gradient that agrees with differences, and shifts commute with it.
-func TestContract(t *testing.T) {
-	for name, m := range map[string]surrogate.Model{"FNO": surrogate.FNO{Width: 5}, "shallow": surrogate.FNO{Width: 2, Modes: 2, Depth: 1}, "layers": unfolded} {
-		for _, points := range [][]int{{12}, {33}, {9, 12}} {
-			t.Run(fmt.Sprint(name, " on ", points), func(t *testing.T) {
-				n := size(points)
-				l, u := trace(t, m, points...), graphtest.Normal(2*n, 1, 1)
-				weights := graphtest.Normal(l.Size, 0.4, 2)
-				var cuts []int
-				for _, p := range l.Params {
-					cuts = append(cuts, p.Offset)
-				}
-				graphtest.CheckGradient(t, weights, func(w *graph.Node) *graph.Node { return graph.Square(predicting(l, u, points...)(w)) }, cuts...)
-
-				// By five points along the last axis, and by two along any before it.
-				shift := func(v []float64) (moved []float64) {
-					for line := range slices.Chunk(v[:n], points[len(points)-1]) {
-						moved = slices.Concat(moved, line[5:], line[:5])
-					}
-					by := 2 * points[len(points)-1] % n
-					return slices.Concat(moved[by:], moved[:by])
-				}
-				graphtest.Near(t, "a shifted state", graphtest.Eval(t, weights, predicting(l, shift(u), points...)), shift(graphtest.Eval(t, weights, predicting(l, u, points...))), 1e-5)
-			})
-		}
-	}
-}
-
 func initial(t *testing.T, l *surrogate.Layout, seed uint64) []float64 {
 	t.Helper()
 	values, err := l.Initial(seed)

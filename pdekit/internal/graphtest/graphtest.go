@@ -59,7 +59,15 @@ func compile(tb testing.TB, dtype dtypes.DType, n int, f Func) func([]float64) [
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return func(x []float64) []float64 { return tensors.MustCopyFlatData[float64](g.Run(x)[0]) }
+	// A plain model adds an input for each of its variables, which nothing reads.
+	inputs := make([]any, g.NumParameters())
+	for i := range inputs {
+		inputs[i] = tensors.FromShape(g.GetParameterByHandle(graph.ParameterHandle(i)).Shape())
+	}
+	return func(x []float64) []float64 {
+		inputs[0] = x
+		return tensors.MustCopyFlatData[float64](g.Run(inputs...)[0])
+	}
 }
 
 // Eval returns f(x), computed in float32 as training would.
@@ -83,17 +91,27 @@ func Near(tb testing.TB, what string, got, want []float64, tolerance float64) {
 // The cuts are where the parts of x start. It tries a random direction in each part, and fails if one has no gradient.
 func CheckGradient(tb testing.TB, x []float64, f Func, cuts ...int) {
 	tb.Helper()
+	checkGradient(tb, x, f, dtypes.Float64, 1e-6, 1e-3, cuts)
+}
+
+// CheckGradientRoughly is [CheckGradient] for a function that exists only in float32.
+func CheckGradientRoughly(tb testing.TB, x []float64, f Func, cuts ...int) {
+	tb.Helper()
+	checkGradient(tb, x, f, dtypes.Float32, 5e-3, 1e-2, cuts)
+}
+
+func checkGradient(tb testing.TB, x []float64, f Func, dtype dtypes.DType, h, tolerance float64, cuts []int) {
+	tb.Helper()
 	sum := func(x *graph.Node) *graph.Node { return graph.ReduceAllSum(f(x)) }
 	gradient := Eval(tb, x, func(x *graph.Node) *graph.Node { return autodiff.Gradient(sum(x), x)[0] })
-	value := compile(tb, dtypes.Float64, len(x), sum)
+	value := compile(tb, dtype, len(x), sum)
 	for i, start := range cuts {
 		end := append(slices.Clone(cuts), len(x))[i+1]
 		direction := make([]float64, len(x))
 		copy(direction[start:], Normal(end-start, 1, uint64(start)+99))
-		const h = 1e-6
 		at := func(t float64) float64 { return value(floats.AddScaledTo(make([]float64, len(x)), x, t, direction))[0] }
 		got, want, size := floats.Dot(gradient, direction), (at(h)-at(-h))/(2*h), floats.Norm(gradient[start:end], 2)
-		if size == 0 || !(math.Abs(got-want) <= 1e-3*size) {
+		if size == 0 || !(math.Abs(got-want) <= tolerance*size) {
 			tb.Errorf("part %d: the gradient, of norm %g, gives a slope of %g, and differences give %g", i, size, got, want)
 		}
 	}
