@@ -94,30 +94,29 @@ type draws struct {
 	perMember int
 }
 
-// fill makes the draws of one update, in the given slot of d.
-func (d draws) fill(feeds []*feed, slot, update int) {
-	for m, f := range feeds {
-		table := len(feeds) * f.Batch
-		rows := d.rows[slot*(1+2*f.Steps)*table+m*f.Batch:]
-		member := slot*len(feeds) + m
-		for b := range f.Batch {
-			rows[b] = f.sample()
+// fill makes member m's draws of one update, in the given slot of d.
+func (d draws) fill(feeds []*feed, m, slot, update int) {
+	f := feeds[m]
+	table := len(feeds) * f.Batch
+	rows := d.rows[slot*(1+2*f.Steps)*table+m*f.Batch:]
+	member := slot*len(feeds) + m
+	for b := range f.Batch {
+		rows[b] = f.sample()
+	}
+	if f.examples != nil {
+		f.examples.draw(f.Settings, update, rows[:f.Batch], f.sets, d.support[member*d.perMember:][:d.perMember])
+	}
+	for b := range f.Batch {
+		for k := range f.Steps {
+			target := rows[b] + int32(k+1)
+			rows[b+(1+2*k)*table], rows[b+(2+2*k)*table] = target, int32(m*f.maskRows+int(target)%f.maskRows)
 		}
-		if f.examples != nil {
-			f.examples.draw(f.Settings, update, rows[:f.Batch], f.sets, d.support[member*d.perMember:][:d.perMember])
-		}
-		for b := range f.Batch {
-			for k := range f.Steps {
-				target := rows[b] + int32(k+1)
-				rows[b+(1+2*k)*table], rows[b+(2+2*k)*table] = target, int32(m*f.maskRows+int(target)%f.maskRows)
-			}
-		}
-		values := f.knobs(update)
-		copy(d.knobs[member*knobs:], values[:])
-		if size := f.Batch * f.data.grid.Points(); d.noise != nil {
-			for i := range size {
-				d.noise[member*size+i] = float32(f.Noise * f.noise.NormFloat64())
-			}
+	}
+	values := f.knobs(update)
+	copy(d.knobs[member*knobs:], values[:])
+	if size := f.Batch * f.data.grid.Points(); d.noise != nil {
+		for i := range size {
+			d.noise[member*size+i] = float32(f.Noise * f.noise.NormFloat64())
 		}
 	}
 }

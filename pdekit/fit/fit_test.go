@@ -97,7 +97,7 @@ func wholeLoss(job Job) graphtest.Func {
 	masks, rows := make([]float32, len(p.data.snapshots)), len(p.data.snapshots)/p.data.grid.N
 	d := draws{rows: make([]int32, (1+2*p.steps)*p.batch), knobs: make([]float32, knobs)}
 	feeds[0].mask(masks)
-	d.fill(feeds, 0, 0)
+	d.fill(feeds, 0, 0, 0)
 	return func(w *graph.Node) *graph.Node {
 		table := func(values []float32) *graph.Node {
 			return spectral.Constant(w, widen(values), rows, 1, len(values)/rows)

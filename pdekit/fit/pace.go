@@ -10,6 +10,15 @@ import (
 // Graph is the same for the jobs whose updates are one computation, and so take the same time.
 func (j Job) Graph() store.Key { return j.program.update }
 
+// Compile readies XLA for a stack of runs like this one, so that its training starts at once. Other backends need no readying.
+func Compile(job Job, members int) error {
+	if !job.program.sharesGraphs() {
+		return nil
+	}
+	_, err := job.updater(members)
+	return err
+}
+
 // paceTime is how long a burst of updates must last to be a fair sample.
 const paceTime = 100 * time.Millisecond
 

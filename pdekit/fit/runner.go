@@ -16,6 +16,7 @@ import (
 // runner calls a compiled graph, and frees the backend's memory as soon as it is done with.
 type runner struct {
 	*graph.Graph
+	// key is where it goes back to among the idle, or zero if it is shared.
 	key sharedKey
 }
 
@@ -30,8 +31,14 @@ type sharedKey struct {
 	members, updates int
 }
 
-// idle holds the compiled graphs that nobody is using, since XLA takes seconds to compile one.
+// sharesGraphs says whether goroutines can run one compiled graph at once. XLA's can, and take seconds to compile.
+// One of the Go backend's holds its own working memory.
+func (p *program) sharesGraphs() bool { return p.backend.Info.Name == "xla" }
+
 var (
+	// shared holds, for each graph that is shared, a function that compiles it once.
+	shared sync.Map
+	// idle holds the other compiled graphs, while nobody is using them.
 	idleMu sync.Mutex
 	idle   = map[sharedKey][]*runner{}
 )
@@ -39,6 +46,20 @@ var (
 // borrow returns a runner of build for one goroutine's use. The digest is that of keyed, the same graph for one member.
 func (p *program) borrow(digest store.Key, members, updates int, keyed, build backend.Build) (*runner, error) {
 	key := sharedKey{p.backend.Backend, digest, members, updates}
+	fresh := func() (*runner, error) {
+		if err := p.unchanged(keyed, digest); err != nil {
+			return nil, err
+		}
+		return compile(p.backend, build)
+	}
+	if p.sharesGraphs() {
+		once, _ := shared.LoadOrStore(key, sync.OnceValues(fresh))
+		r, err := once.(func() (*runner, error))()
+		if err != nil {
+			shared.Delete(key) // It may have lacked only memory.
+		}
+		return r, err
+	}
 	idleMu.Lock()
 	free := idle[key]
 	if len(free) > 0 {
@@ -48,16 +69,19 @@ func (p *program) borrow(digest store.Key, members, updates int, keyed, build ba
 	if len(free) > 0 {
 		return free[0], nil
 	}
-	if err := p.unchanged(keyed, digest); err != nil {
+	r, err := fresh()
+	if err != nil {
 		return nil, err
 	}
-	r, err := compile(p.backend, build)
 	r.key = key
-	return r, err
+	return r, nil
 }
 
 // giveBack keeps a borrowed runner for the next to ask.
 func (r *runner) giveBack() {
+	if r.key == (sharedKey{}) {
+		return
+	}
 	idleMu.Lock()
 	defer idleMu.Unlock()
 	idle[r.key] = append(idle[r.key], r)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gomlx/gomlx/core/tensors"
@@ -117,26 +118,37 @@ type trainer struct {
 	sums     []float64
 }
 
+// chunk returns the number of updates in one call.
+func (j Job) chunk() int {
+	if j.Stacks() {
+		return Window
+	}
+	return 1
+}
+
+// updater borrows the graph that trains a stack of runs like this one.
+func (j Job) updater(members int) (*runner, error) {
+	p := j.program
+	if err := p.independent(); err != nil {
+		return nil, err
+	}
+	return p.borrow(p.update, members, j.chunk(), p.buildUpdates(1, 1), p.buildUpdates(members, j.chunk()))
+}
+
 func newTrainer(jobs []Job) (*trainer, error) {
 	p, members := jobs[0].program, len(jobs)
 	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Stack() != jobs[0].Stack() }) || members > 1 && p.layout.Alone {
 		return nil, errors.New("these runs differ in model, loss, data or length, or have no member axis, so they cannot train as one stack")
 	}
 	t := &trainer{
-		program: p, jobs: jobs, chunk: 1, total: jobs[0].Settings.Updates,
+		program: p, jobs: jobs, chunk: jobs[0].chunk(), total: jobs[0].Settings.Updates,
 		from: make([]Checkpoint, members), outcomes: make([]Outcome, members), sums: make([]float64, members),
 	}
-	if jobs[0].Stacks() {
-		t.chunk = Window
-	}
-	err := p.independent()
-	if err == nil {
-		t.graph, err = p.borrow(p.update, members, t.chunk, p.buildUpdates(1, 1), p.buildUpdates(members, t.chunk))
-	}
-	if err != nil {
+	var err error
+	if t.graph, err = jobs[0].updater(members); err != nil {
 		return nil, err
 	}
-	var weights []float32
+	weights := make([]float32, 0, members*p.layout.Size)
 	for _, j := range jobs {
 		initial, err := j.program.layout.Initial(j.Settings.Seed)
 		if err != nil {
@@ -165,10 +177,18 @@ func newTrainer(jobs []Job) (*trainer, error) {
 func (t *trainer) drawTable(fill func(*feed, []float32)) {
 	size := t.maskRows() * t.data.grid.Points()
 	values := make([]float32, len(t.feeds)*size)
-	for m, f := range t.feeds {
-		fill(f, values[m*size:][:size])
-	}
+	t.eachMember(func(m int) { fill(t.feeds[m], values[m*size:][:size]) })
 	t.drawn = append(t.drawn, input(t.graph, len(t.state)+len(t.drawn), values))
+}
+
+// eachMember calls do for each member. Those of a stack draw side by side, or an accelerator would wait for the host.
+func (t *trainer) eachMember(do func(member int)) {
+	var others sync.WaitGroup
+	for m := 1; m < len(t.feeds); m++ {
+		others.Go(func() { do(m) })
+	}
+	do(0)
+	others.Wait()
 }
 
 // unfinished says whether some member has updates left to take.
@@ -214,9 +234,11 @@ func (t *trainer) proceed(advanced func(member, updates int)) error {
 
 // advance takes at most a chunk of updates, and adds their losses to the sums.
 func (t *trainer) advance(count int) error {
-	for slot := range count {
-		t.draws.fill(t.feeds, slot, t.done+slot)
-	}
+	t.eachMember(func(m int) {
+		for slot := range count {
+			t.draws.fill(t.feeds, m, slot, t.done+slot)
+		}
+	})
 	at := len(t.state) + len(t.tables)
 	passing := []*tensors.Tensor{input(t.graph, at, t.draws.rows), input(t.graph, at+1, t.draws.knobs)}
 	for _, drawn := range [][]float32{t.draws.noise, t.draws.support} {

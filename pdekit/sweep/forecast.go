@@ -101,7 +101,13 @@ func (b backlog) forecast(ctx context.Context) forecast {
 		*core += paceOf[job.Graph()] * time.Duration(b.updates(b.alone[i:i+1]))
 		f.Time = max(f.Time, *core)
 	}
-	for _, t := range trials(b.stacks) {
+	stacked := trials(b.stacks)
+	// XLA takes seconds to compile a graph and keeps the result, so they compile side by side and are then timed in turn.
+	_ = Each(ctx, len(stacked), func(_ context.Context, i int) error { // The training meets any failure next.
+		_ = backend.Catch(func() { _ = fit.Compile(stacked[i].jobs[0], stacked[i].stack) })
+		return nil
+	})
+	for _, t := range stacked {
 		f.Time += t.pace(ctx, b.updates(t.jobs)) * time.Duration(b.updates(t.jobs))
 	}
 	return f

@@ -48,8 +48,13 @@ func (c Count) Crediting(trained int) Count {
 
 // Each calls do for each i below n, one call a core. The first error ends the others' context, and is returned.
 func Each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+	return eachOf(ctx, n, runtime.GOMAXPROCS(0), do)
+}
+
+// eachOf is [Each] with a given number of calls at once.
+func eachOf(ctx context.Context, n, atOnce int, do func(ctx context.Context, i int) error) error {
 	group, inner := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(atOnce)
 	for i := 0; i < n && inner.Err() == nil; i++ {
 		group.Go(func() error { return do(inner, i) })
 	}

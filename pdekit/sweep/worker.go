@@ -35,8 +35,8 @@ func trainHere(ctx context.Context, s store.Store, jobs []fit.Job) (Count, error
 	w := worker{store: s, todo: todo, failures: Failures{}, task: progress.Start(ctx, fmt.Sprintf("Training (runs: %d)", len(jobs)), todo.updates(jobs))}
 	defer w.task.Finish()
 	err = Each(ctx, len(todo.alone), func(ctx context.Context, i int) error { return w.trainInGroups(ctx, todo.alone[i:i+1]) })
-	for i := 0; i < len(todo.stacks) && err == nil; i++ {
-		err = w.trainInGroups(ctx, todo.stacks[i])
+	if err == nil {
+		err = eachOf(ctx, len(todo.stacks), stacksAtOnce, func(ctx context.Context, i int) error { return w.trainInGroups(ctx, todo.stacks[i]) })
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
 		progress.Note(ctx, "The runs that had finished are kept, and those that had begun will go on from where they stopped.")
@@ -51,6 +51,9 @@ type worker struct {
 	store store.Store
 	todo  backlog
 	task  *progress.Task
+
+	// device is shared by the stacks in training, and held alone by one that has run out of memory.
+	device sync.RWMutex
 
 	mu       sync.Mutex
 	count    Count
@@ -67,6 +70,9 @@ func (w *worker) add(c Count) {
 // largestStack is enough members to fill a GPU.
 const largestStack = 256
 
+// stacksAtOnce keeps a GPU busy: while some stacks compile, draw their batches or write to the store, another computes.
+const stacksAtOnce = 6
+
 // groupSize is that of the first of the fewest even groups into which n jobs go.
 func groupSize(n, most int) int {
 	groups := (n + most - 1) / most
@@ -74,13 +80,21 @@ func groupSize(n, most int) int {
 }
 
 // trainInGroups trains jobs in the largest even groups that fit. PJRT does not say how much memory is free,
-// so a group that runs out of it is halved. One that fails otherwise is noted and passed over.
+// so a group that runs out of it is tried with the device to itself, and then halved.
+// One that fails otherwise is noted and passed over.
 func (w *worker) trainInGroups(ctx context.Context, jobs []fit.Job) error {
+	crowded := len(w.todo.stacks) > 1 && jobs[0].Stacks()
+	turn := w.device.RLocker()
 	for most := largestStack; len(jobs) > 0; {
 		size := groupSize(len(jobs), most)
+		turn.Lock()
 		failure, err := w.train(ctx, jobs[:size])
-		if err != nil {
+		if turn.Unlock(); err != nil {
 			return err
+		}
+		if crowded && outOfMemory(failure) {
+			crowded, turn = false, &w.device
+			continue
 		}
 		if size > 1 && outOfMemory(failure) {
 			most = (size + 1) / 2
