@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/google/go-cmp/cmp"
@@ -121,6 +123,38 @@ func TestStacksShrinkUntilTheyFit(t *testing.T) {
 	}
 	alone := must(fit.Train(t.Context(), seeds(t, graphtest.Backend(t), tiny, 9)[7:8], nil))[0]
 	graphtest.Near(t, "the stored member", weights(must(sweep.Load(s, jobs[7])).Outcome), weights(alone), 1e-5)
+}
+
+// The device here has room for one stack. The two meet on it, so one runs out and must wait for the other.
+func TestAStackThatIsCrowdedOutWaitsAndKeepsItsSize(t *testing.T) {
+	var arrived, halved atomic.Int32
+	both := make(chan struct{})
+	hook := func(members int) {
+		switch members {
+		case 3:
+			halved.Add(1)
+		case 6:
+			switch arrived.Add(1) {
+			case 1:
+				select {
+				case <-both:
+				case <-time.After(time.Minute):
+					t.Error("the second stack did not start beside the first")
+				}
+			case 2:
+				close(both)
+				panic(errors.New("RESOURCE_EXHAUSTED"))
+			}
+		}
+	}
+	wider := surrogate.Func(func(w surrogate.Weights, u *graph.Node) *graph.Node {
+		return surrogate.Pointwise(w.In("last"), hooked(hook).Predict(w, u), 1)
+	})
+	b := graphtest.Accelerator(t)
+	count := must(sweep.Train(t.Context(), storeIn(t, t.TempDir()), slices.Concat(seeds(t, b, hooked(hook), 6), seeds(t, b, wider, 6))))
+	if count.Trained != 12 || count.Updates != 120 || arrived.Load() != 3 || halved.Load() != 0 {
+		t.Errorf("got %+v from %d whole stacks and %d halves", count, arrived.Load(), halved.Load())
+	}
 }
 
 // testdata/store-1 was written by format 1, and every later release must open it.

@@ -35,7 +35,10 @@ var (
 	residual = objective.CrankNicolson(datasets.Burgers.Equation())
 )
 
-// Run compares the FNO's forward pass, the residual's gradient, and a short run of a stack, on Burgers.
+// trainedLimit allows for Adam, which turns the rounding of a small gradient into a whole step.
+const trainedLimit = 1e-2
+
+// Run compares the FNO's forward pass, the residual's gradient, and a short run of a stack, on Burgers, and then the other models.
 // The reference trains each member alone.
 func Run(ctx context.Context, subject, reference backend.Backend) ([]Check, error) {
 	splits, err := datasets.Burgers.Headline(ctx)
@@ -47,26 +50,43 @@ func Run(ctx context.Context, subject, reference backend.Backend) ([]Check, erro
 		if results[i], err = passes(b, splits.Train.Select(0, 1)); err != nil {
 			return nil, err
 		}
-		losses, err := train(ctx, b, splits.Train, i == 0)
+		runs, err := train(ctx, b, splits.Train, model, residual, i == 0)
 		if err != nil {
 			return nil, err
 		}
+		var losses []float32
+		for _, run := range runs {
+			losses = append(losses, narrow(run.Losses)...)
+		}
 		results[i] = append(results[i], losses)
 	}
-	return compare(results[0], results[1]), nil
+	others, err := otherModels(ctx, subject, reference, splits.Train)
+	return append(compare(results[0], results[1]), others...), err
 }
 
 // compare sets the results of one backend, in the order of the checks, against another's.
 func compare(subject, reference [][]float32) []Check {
-	checks := []Check{{Name: "forward pass", Limit: 2e-5}, {Name: "gradient", Limit: 3e-5}, {Name: "training losses", Limit: 1e-2}}[:len(subject)]
+	checks := []Check{{Name: "forward pass", Limit: 2e-5}, {Name: "gradient", Limit: 3e-5}, {Name: "training losses", Limit: trainedLimit}}[:len(subject)]
 	for i := range checks {
-		var difference, size float64
-		for j, want := range reference[i] {
-			difference, size = math.Hypot(difference, float64(subject[i][j]-want)), math.Hypot(size, float64(want))
-		}
-		checks[i].Distance = difference / size
+		checks[i].Distance = distance(subject[i], reference[i])
 	}
 	return checks
+}
+
+func distance(subject, reference []float32) float64 {
+	var difference, size float64
+	for j, want := range reference {
+		difference, size = math.Hypot(difference, float64(subject[j]-want)), math.Hypot(size, float64(want))
+	}
+	return difference / size
+}
+
+func narrow(values []float64) []float32 {
+	rounded := make([]float32, len(values))
+	for i, v := range values {
+		rounded[i] = float32(v)
+	}
+	return rounded
 }
 
 // passes returns the change that the model predicts for some snapshots, and the residual's gradient.
@@ -80,12 +100,9 @@ func passes(b backend.Backend, t field.Trajectories) ([][]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	rng, weights, states := rand.New(rand.NewPCG(1, 1)), make([]float32, layout.Size), make([]float32, len(t.Values))
+	rng, weights, states := rand.New(rand.NewPCG(1, 1)), make([]float32, layout.Size), narrow(t.Values)
 	for i := range weights {
 		weights[i] = float32(0.25 * rng.NormFloat64())
-	}
-	for i, v := range t.Values {
-		states[i] = float32(v)
 	}
 	w, u := tensors.FromFlatDataAndDimensions(weights, 1, layout.Size), tensors.FromFlatDataAndDimensions(states, 1, len(t.Times), 1, t.Grid.N)
 	g, err := b.Compile(func(g *graph.Graph) []*graph.Node {
@@ -106,8 +123,8 @@ func passes(b backend.Backend, t field.Trajectories) ([][]float32, error) {
 	return results, err
 }
 
-// train returns the losses of three short runs, which take one whole call of an accelerator's loop and part of another.
-func train(ctx context.Context, b backend.Backend, t field.Trajectories, stacked bool) ([]float32, error) {
+// train returns three short runs, which take one whole call of an accelerator's loop and part of another.
+func train(ctx context.Context, b backend.Backend, t field.Trajectories, model surrogate.Model, penalty objective.Loss, stacked bool) ([]fit.Trained, error) {
 	data, err := fit.NewData(t, objective.AsGiven)
 	if err != nil {
 		return nil, err
@@ -116,7 +133,7 @@ func train(ctx context.Context, b backend.Backend, t field.Trajectories, stacked
 	for i := range settings {
 		settings[i] = fit.Settings{Seed: uint64(i), Updates: fit.Window + 10, Batch: 8, Weight: 0.1, Density: 0.5, Noise: 1e-4}
 	}
-	jobs, err := fit.Jobs(ctx, b, data, model, residual, settings...)
+	jobs, err := fit.Jobs(ctx, b, data, model, penalty, settings...)
 	if err != nil {
 		return nil, err
 	}
@@ -124,17 +141,15 @@ func train(ctx context.Context, b backend.Backend, t field.Trajectories, stacked
 	if stacked {
 		size = len(jobs)
 	}
-	var losses []float32
+	var runs []fit.Trained
 	for group := range slices.Chunk(jobs, size) {
 		outcomes, err := fit.Train(ctx, group, nil)
 		if err != nil {
 			return nil, err
 		}
-		for _, o := range outcomes {
-			for _, loss := range o.Losses {
-				losses = append(losses, float32(loss))
-			}
+		for m, o := range outcomes {
+			runs = append(runs, fit.Trained{Job: group[m], Outcome: o})
 		}
 	}
-	return losses, nil
+	return runs, nil
 }

@@ -19,7 +19,7 @@ func TestTwoSoundBackendsAgree(t *testing.T) {
 	}
 	stock.Info = graphtest.Accelerator(t).Info
 	checks, err := Run(t.Context(), stock, graphtest.Backend(t))
-	if err != nil || len(checks) != 3 {
+	if err != nil || len(checks) != 8 {
 		t.Fatal(checks, err)
 	}
 	t.Logf("%+v", checks)
