@@ -3,7 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,7 +29,7 @@ const (
 // benchFlags are those of the peers' script.
 type benchFlags struct {
 	bench.Size
-	csv                  string
+	model, csv           string
 	rows, columns, trees int
 	seconds              float64
 	perCore, loss        bool
@@ -41,7 +44,7 @@ func newBenchCommand() *cobra.Command {
 	var f benchFlags
 	cmd := &cobra.Command{
 		Use:   "bench train|solve|boost",
-		Short: "Time an FNO update, 200 solver steps or a booster, in milliseconds of the whole machine",
+		Short: "Time a model's update, 200 solver steps or a booster, in milliseconds of the whole machine",
 		Args:  cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"train", "solve", "boost"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(f.seconds > 0 && f.seconds <= 3600) {
@@ -60,8 +63,9 @@ func newBenchCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&f.Width, "width", 32, "the FNO's width")
-	flags.IntVar(&f.Grid, "grid", 64, "the number of points")
+	flags.StringVar(&f.model, "model", "fno", "the model to train: "+benchModels())
+	flags.IntVar(&f.Width, "width", 32, "the model's width; a U-Net has as many weights as an FNO of that width")
+	flags.IntVar(&f.Grid, "grid", 64, "the number of points along each direction")
 	flags.IntVar(&f.Batch, "batch", 64, "the number of states")
 	flags.IntVar(&f.Members, "members", 1, "the number of runs trained as one stack; the time is for one member")
 	flags.StringVar(&f.csv, "csv", "", "boost on this copy of the wildfire table, in place of a synthetic one")
@@ -86,22 +90,32 @@ func (f benchFlags) time(ctx context.Context, work bench.Work) (benchResult, err
 	return benchResult{MS: ms}, err
 }
 
-func (f benchFlags) checkSize() error {
-	if min(f.Width, f.Batch, f.Members) < 1 || f.Grid < 4 || float64(f.Width)*float64(f.Grid)*float64(f.Batch)*float64(f.Members) > largestBench {
+func benchModels() string { return strings.Join(slices.Sorted(maps.Keys(bench.Models)), ", ") }
+
+func (f benchFlags) checkSize(planar bool) error {
+	points := float64(f.Grid)
+	if planar {
+		points *= points
+	}
+	if min(f.Width, f.Batch, f.Members) < 1 || f.Grid < 4 || float64(f.Width)*points*float64(f.Batch)*float64(f.Members) > largestBench {
 		return usagef("sizes must be at least 1, the grid at least 4, and their product at most %d", largestBench)
 	}
 	return nil
 }
 
 func (f benchFlags) train(ctx context.Context) (benchResult, error) {
-	if err := f.checkSize(); err != nil {
+	model, known := bench.Models[f.model]
+	if !known {
+		return benchResult{}, usagef("there is no model %q: --model takes %s", f.model, benchModels())
+	}
+	if err := f.checkSize(model.Planar); err != nil {
 		return benchResult{}, err
 	}
 	b, err := backend.Default()
 	if err != nil {
 		return benchResult{}, err
 	}
-	work, err := bench.Train(b, f.Size)
+	work, err := bench.Train(b, model, f.Size)
 	if err != nil {
 		return benchResult{}, err
 	}
@@ -110,7 +124,7 @@ func (f benchFlags) train(ctx context.Context) (benchResult, error) {
 }
 
 func (f benchFlags) solve(ctx context.Context) (benchResult, error) {
-	if err := f.checkSize(); err != nil {
+	if err := f.checkSize(false); err != nil {
 		return benchResult{}, err
 	}
 	return f.time(ctx, bench.Solve(f.Size))

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/bench"
 )
 
 // LightGBM 4.7.0's held-out loss is from `peers.py boost --loss` with the same flags.
@@ -28,5 +30,13 @@ func TestBenchBoostReadsTheWildfireColumns(t *testing.T) {
 	got := resultOf[struct{ Loss float64 }](t, "bench", "boost", "--csv", path, "--seconds", "0.01", "--loss")
 	if want := -math.Log(0.25*0.75) / 2; math.Abs(got.Loss-want) > 1e-9 {
 		t.Errorf("got %g, want %g", got.Loss, want)
+	}
+}
+
+func TestBenchTrainsEveryModel(t *testing.T) {
+	for name := range bench.Models {
+		if got := resultOf[struct{ MS float64 }](t, "bench", "train", "--model", name, "--width", "2", "--grid", "8", "--batch", "4", "--seconds", "0.001"); !(got.MS > 0) {
+			t.Errorf("%s: got %+v", name, got)
+		}
 	}
 }

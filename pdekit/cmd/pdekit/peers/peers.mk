@@ -1,6 +1,6 @@
 SIDE_BY_SIDE := pdekit/cmd/pdekit/peers/side_by_side.py
 PEERS_PYTHON ?= .cache/peers/bin/python
-SUITES ?= targets boost
+SUITES ?= targets models boost
 WILDFIRE ?= $(wildcard $(PDEKIT_DATA)/wildfire/FiresRu.csv)
 
 # test-gpu builds and installs nothing when it is given a binary, so that it runs where there is no network.

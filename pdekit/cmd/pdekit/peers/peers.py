@@ -3,6 +3,7 @@
     peers.py train --peer jax-dft --width 32     one run on all cores
     peers.py train --peer jax-dft --per-core     one run on each core, as a sweep would
     peers.py train --members 90                  a stack of runs under vmap and scan, as a GPU would
+    peers.py train --peer torch --model unet     another model, from twins.py
     peers.py solve --grid 64 --batch 64
     peers.py boost --csv FiresRu.csv --per-core  LightGBM on the wildfire table
     peers.py boost --rows 1000000 --columns 50   on a synthetic one; --loss adds the held-out `loss`
@@ -160,6 +161,12 @@ def torch_train(a: argparse.Namespace) -> Job:
     return step, 1
 
 
+def twin_train(a: argparse.Namespace) -> Job:
+    import twins
+
+    return twins.update(a, fields(a.batch, a.grid)), 1
+
+
 def jax_solve(a: argparse.Namespace) -> Job:
     """200 float64 ETDRK4 steps of dealiased Burgers for a batch of states."""
     import jax
@@ -258,7 +265,8 @@ def per_core_ms() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("job", choices=["train", "solve", "boost"])
-    parser.add_argument("--peer", choices=["jax-dft", "jax-fft", "torch", "lightgbm"], default="jax-dft")
+    parser.add_argument("--peer", choices=["jax-dft", "jax-fft", "torch", "torch-tuned", "torch-compile", "lightgbm"], default="jax-dft")
+    parser.add_argument("--model", choices=["fno", "unet", "fno2d", "cnn2d"], default="fno")
     for name, default in {"width": 32, "grid": 64, "batch": 64, "members": 1, "rows": 26681, "columns": 6, "trees": 300}.items():
         parser.add_argument("--" + name, type=int, default=default)
     parser.add_argument("--seconds", type=float, default=4)
@@ -266,11 +274,16 @@ def main() -> None:
     parser.add_argument("--csv")
     parser.add_argument("--loss", action="store_true")
     a = parser.parse_args()
-    if a.peer == "torch" and a.members != 1:
+    if a.peer != "torch" and a.peer.startswith("torch") != (a.model != "fno"):
+        parser.error("the peers of the model fno are jax-dft, jax-fft and torch, and those of any other are torch, torch-tuned and torch-compile")
+    if a.model == "fno2d" and a.grid < 24:
+        parser.error("fno2d has 12 modes, and needs a grid of at least 24")
+    if a.peer.startswith("torch") and a.members != 1:
         parser.error("only the JAX peers train a stack")
     if a.job != "boost" and (a.loss or a.peer == "lightgbm"):
         parser.error("--loss and the peer lightgbm are for boost")
-    build = {"train": torch_train if a.peer == "torch" else jax_train, "solve": jax_solve, "boost": lightgbm_boost}[a.job]
+    train = twin_train if a.model != "fno" else torch_train if a.peer == "torch" else jax_train
+    build = {"train": train, "solve": jax_solve, "boost": lightgbm_boost}[a.job]
     ms = per_core_ms() if a.per_core else median_ms(build(a), a.seconds, compiles=a.job != "boost")
     print(json.dumps({"ms": round(ms, 4)} | ({"loss": held_out_loss(a)} if a.loss else {})))
 

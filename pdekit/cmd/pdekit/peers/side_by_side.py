@@ -1,6 +1,6 @@
 """Times pdekit and its peers in turn, and prints a Markdown table of both sides and the ratio.
 
-    side_by_side.py PDEKIT [targets|untuned|boost|boost-untuned|gpu]... [--csv FiresRu.csv]
+    side_by_side.py PDEKIT [targets|untuned|models|boost|boost-untuned|gpu]... [--csv FiresRu.csv]
 
 Each job runs for some rounds, one side after the other, and each side keeps its best round.
 A boosting job also gives each side's held-out log loss, on the same rows.
@@ -15,6 +15,7 @@ import sys
 from pathlib import Path
 
 PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
+PLANES = "--grid 64", "--width 8 --grid 32 --batch 8", "--width 20 --grid 48 --batch 12"
 SUITES = {
     "targets": [
         *(f"train --per-core --width {width} --grid {grid}" for grid in (64, 512) for width in (8, 32, 128)),
@@ -24,6 +25,10 @@ SUITES = {
     "untuned": [
         *(f"train --per-core --{size}" for size in ("width 20", "width 48", "grid 75", "grid 200", "batch 7", "batch 256", "grid 8192 --batch 8")),
         *(f"solve --per-core --{size}" for size in ("grid 75", "grid 200", "batch 7", "batch 256", "grid 8192 --batch 8")),
+    ],
+    "models": [
+        *(f"train --per-core --model unet {size}" for size in ("--grid 64", "--width 20 --grid 200 --batch 24")),
+        *(f"train --per-core --model {model} {size}" for model in ("fno2d", "cnn2d") for size in PLANES),
     ],
     "boost": ["boost --per-core", "boost --rows 1000000 --columns 50"],
     "boost-untuned": [
@@ -50,6 +55,8 @@ def peers_for(job: str) -> list[str]:
         return ["lightgbm"]
     if job.startswith("solve"):
         return ["jax-fft"]
+    if "--model" in job:
+        return ["torch", "torch-tuned", "torch-compile"]
     return ["jax-dft", "jax-fft"] + ([] if "--members" in job else ["torch"])
 
 

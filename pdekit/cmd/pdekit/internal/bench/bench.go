@@ -16,7 +16,6 @@ import (
 	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/solve"
-	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
 // Size is the size of a job.
@@ -35,18 +34,11 @@ func (s Size) states() []field.Field {
 	return solve.RandomFields(field.Circle(s.Grid), s.Batch, 4, 1, 0)
 }
 
-// Train returns the work whose unit is one member's update of an FNO on Burgers, with the residual.
-func Train(b backend.Backend, s Size) (Work, error) {
-	const dt = 5e-3
-	pairs := field.NewTrajectories(field.Circle(s.Grid), []float64{0, dt}, s.Batch)
-	for i, u := range s.states() {
-		rate, err := burgers.Rate(u)
-		if err != nil {
-			return nil, err
-		}
-		for x, v := range u.Values {
-			pairs.At(i, 0).Values[x], pairs.At(i, 1).Values[x] = v, v+dt*rate.Values[x]
-		}
+// Train returns the work whose unit is one member's update of a model.
+func Train(b backend.Backend, m Model, s Size) (Work, error) {
+	pairs, err := m.pairs(s)
+	if err != nil {
+		return nil, err
 	}
 	data, err := fit.NewData(pairs, objective.AsGiven)
 	if err != nil {
@@ -54,9 +46,12 @@ func Train(b backend.Backend, s Size) (Work, error) {
 	}
 	settings := make([]fit.Settings, s.Members)
 	for i := range settings {
-		settings[i] = fit.Settings{Seed: uint64(i), Updates: fit.MaxUpdates, Batch: s.Batch, Weight: 0.1}
+		settings[i] = fit.Settings{Seed: uint64(i), Updates: fit.MaxUpdates, Batch: s.Batch}
+		if m.penalty != nil {
+			settings[i].Weight = 0.1
+		}
 	}
-	jobs, err := fit.Jobs(context.Background(), b, data, surrogate.FNO{Width: s.Width}, objective.CrankNicolson(burgers), settings...)
+	jobs, err := fit.Jobs(context.Background(), b, data, m.of(s.Width), m.penalty, settings...)
 	return func(ctx context.Context, did func(int)) error {
 		_, err := fit.Train(ctx, jobs, func(updates int) { did(updates * len(jobs)) })
 		return err
