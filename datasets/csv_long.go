@@ -167,7 +167,7 @@ func (t csvTable) arrangeRows(keys []key, values []float64) (rows []int, repeats
 	}
 	slices.SortFunc(sorted, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
 
-	rows = sorted[:0] // It never passes the row that is being read.
+	rows = sorted[:0]                               // It never passes the row that is being read.
 	next, complete := make([]int, len(keys)), false // the places of the row that is due
 	describe := func(place func(i int) int) string {
 		var parts []string
