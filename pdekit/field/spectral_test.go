@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
+	"slices"
 	"testing"
 
 	"github.com/pdekit/lab/pdekit/field"
@@ -79,6 +80,21 @@ func TestDistance(t *testing.T) {
 	} {
 		if d := field.Distance(c.got, c.want); d != c.distance {
 			t.Errorf("Distance(%v, %v) = %g, want %g", c.got.Values, c.want.Values, d, c.distance)
+		}
+	}
+}
+
+// Calls share their work space, and one must leave nothing in it for the next.
+func TestSpectralOperationsDoNotDependOnEarlierOnes(t *testing.T) {
+	for _, grid := range []field.Grid{field.Circle(12), field.Circle(13), field.Circle(67), field.Torus(6, 5)} {
+		u := grid.SampleXY(func(x, y float64) float64 { return math.Sin(x + y) })
+		u.Scale(math.NaN()).Derivative(1)
+		mean := field.FromSpectrum(grid, []complex128{complex(float64(grid.Points()), 0)})
+		longer := u
+		longer.Grid.Period *= 2
+		slope := grid.SampleXY(func(x, y float64) float64 { return math.Cos(x+y) / 2 })
+		if !floats.EqualApprox(mean.Values, slices.Repeat([]float64{1}, grid.Points()), 1e-12) || !floats.EqualApprox(longer.Derivative(1).Values, slope.Values, 1e-12) {
+			t.Errorf("%s points: got the constant %v and the slope %v", grid.Size(), mean.Values, longer.Derivative(1).Values)
 		}
 	}
 }
