@@ -80,6 +80,8 @@ func (dots dotChart) String() string {
 			rows = append(rows, fmt.Sprintf("%s %v", d.Name, d.Interval))
 		case d.hasValue():
 			rows = append(rows, fmt.Sprintf("%s %.3g", d.Name, d.Value))
+		case len(d.Samples) > mostListed:
+			rows = append(rows, fmt.Sprintf("%s %.3g and %d more", d.Name, d.Samples[:mostListed], len(d.Samples)-mostListed))
 		default:
 			rows = append(rows, fmt.Sprintf("%s %.3g", d.Name, d.Samples))
 		}
@@ -124,10 +126,11 @@ func (dots dotChart) build(on *plot.Plot, p panel, size vg.Point, colours palett
 
 func (d Dot) draw(c draw.Canvas, x extent, y vg.Length, with pen) {
 	at := func(v float64) vg.Point { return vg.Point{X: c.X(x.place(v)), Y: y} }
+	free := uncovered(len(d.Samples))
 	for i, v := range d.Samples {
-		if x.holds(v) {
-			spread := 14 * (0.5 - (vg.Length(i)+0.5)/vg.Length(len(d.Samples))) // so that equal samples all show
-			with.faded(0.5).mark(c, at(v).Add(vg.Point{Y: spread}), 2)
+		spread := vg.Point{Y: 14 * (0.5 - (vg.Length(i)+0.5)/vg.Length(len(d.Samples)))} // so that equal samples all show
+		if x.holds(v) && free(at(v).Add(spread)) {
+			with.faded(0.5).mark(c, at(v).Add(spread), 2)
 		}
 	}
 	if d.hasBar() && !math.IsNaN(d.Low) && !math.IsNaN(d.High) {

@@ -153,11 +153,13 @@ func (f Figure) footer() string {
 	return strings.TrimSpace(f.caption + "\nNot drawn, being infinite, NaN, or not positive on a log axis: " + abridged(omitted, "; ") + ".")
 }
 
+// mostListed is the most items that a description names.
+const mostListed = 12
+
 // abridged joins the first few items.
 func abridged(items []string, separator string) string {
-	const most = 12
-	if len(items) > most {
-		items = append(slices.Clone(items[:most]), fmt.Sprintf("and %d more", len(items)-most))
+	if len(items) > mostListed {
+		items = append(slices.Clone(items[:mostListed]), fmt.Sprintf("and %d more", len(items)-mostListed))
 	}
 	return strings.Join(items, separator)
 }

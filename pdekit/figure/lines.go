@@ -60,7 +60,7 @@ func Lines(axes Axes, series ...Series) Figure {
 				ends += lost(p.values, s.Low[j], s.High[j])
 			}
 		}
-		p.omitted = slices.Concat(p.omitted, counted(points, "point", name), counted(ends, "interval end", name))
+		p.omitted = append(p.omitted, slices.Concat(counted(points, "point", name), counted(ends, "interval end", name))...)
 		chart.series = append(chart.series, s)
 	}
 	p.content = chart
@@ -110,7 +110,7 @@ func (l lineChart) build(on *plot.Plot, p panel, size vg.Point, colours palette)
 	y, _ := l.axis(p.values)
 	xTicks, yTicks := x.xTicks(size.X-yAxisWidth), y.yTicks(size.Y)
 	on.X.Tick.Marker, on.Y.Tick.Marker = xTicks, yTicks
-	curves := make([]curve, len(l.series))
+	curves, listed := make([]curve, len(l.series)), map[legendEntry]bool{}
 	for i, s := range l.series {
 		curves[i] = curve{Series: s, x: x, y: y, pen: pen{
 			look: colours[s.ColourOf], dashed: s.Dashed,
@@ -119,8 +119,8 @@ func (l lineChart) build(on *plot.Plot, p panel, size vg.Point, colours palette)
 		if s.shade.A != 0 {
 			curves[i].pen.colour = s.shade
 		}
-		if entry := (legendEntry{s.Name, curves[i].pen}); s.Name != "" && !slices.Contains(entries, entry) {
-			entries = append(entries, entry)
+		if entry := (legendEntry{s.Name, curves[i].pen}); s.Name != "" && !listed[entry] {
+			entries, listed[entry] = append(entries, entry), true
 		}
 	}
 	on.Add(painter(func(c draw.Canvas) {
@@ -163,7 +163,7 @@ func (s curve) stretches(c draw.Canvas, ys []float64, wanted func(i int) bool) [
 
 func (s curve) drawIntervals(c draw.Canvas) {
 	wanted := func(i int) bool { return s.drawable(i) && !math.IsNaN(s.Low[i]) && !math.IsNaN(s.High[i]) }
-	highs := s.stretches(c, s.High, wanted)
+	highs, freeLow, freeHigh := s.stretches(c, s.High, wanted), uncovered(len(s.X)), uncovered(len(s.X))
 	for i, lows := range s.stretches(c, s.Low, wanted) {
 		if len(s.X) > maxBars && len(lows) > 1 && !s.NoLine {
 			slices.Reverse(highs[i])
@@ -171,17 +171,22 @@ func (s curve) drawIntervals(c draw.Canvas) {
 			continue
 		}
 		for j, low := range lows {
-			s.pen.bar(c, low, highs[i][j])
+			if newLow, newHigh := freeLow(low), freeHigh(highs[i][j]); newLow || newHigh {
+				s.pen.bar(c, low, highs[i][j])
+			}
 		}
 	}
 }
 
 func (s curve) drawLine(c draw.Canvas) {
+	free := uncovered(len(s.X))
 	for _, points := range s.stretches(c, s.Y, s.drawable) {
 		s.pen.stroke(c, thinned(points))
 		if s.pen.marked || !slices.ContainsFunc(points, func(p vg.Point) bool { return p != points[0] }) {
 			for _, at := range points {
-				s.pen.mark(c, at, markerRadius)
+				if free(at) {
+					s.pen.mark(c, at, markerRadius)
+				}
 			}
 		}
 	}

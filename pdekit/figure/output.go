@@ -26,18 +26,21 @@ var svgRepairs = strings.NewReplacer(
 )
 
 // SVG returns the figure as an SVG document that needs no script and no other file.
+// It takes at most 2 MB: a figure with too many shapes for that is embedded as an image.
 func (f Figure) SVG() (string, error) {
 	if err := f.check(); err != nil {
 		return "", err
 	}
-	pg := f.layOut()
-	c := vgsvg.New(pg.size.X, pg.size.Y)
-	pg.draw(c)
-	document, err := encode(c)
-	return svgRepairs.Replace(document), err
+	return f.layOut().within(func(size vg.Point, draw func(vg.CanvasSizer)) (string, error) {
+		c := vgsvg.New(size.X, size.Y)
+		draw(c)
+		document, err := encode(c)
+		return svgRepairs.Replace(document), err
+	})
 }
 
 // Save writes the figure to a file that ends in .svg, .png or .pdf. A PNG has 300 dots an inch, and a PDF holds its text as outlines.
+// A PDF has the same limit on its size as an SVG.
 func (f Figure) Save(path string) error {
 	if err := f.check(); err != nil {
 		return err
@@ -54,17 +57,15 @@ func (f Figure) Save(path string) error {
 }
 
 func (f Figure) png() (string, error) {
-	pg := f.layOut()
-	c := vgimg.NewWith(vgimg.UseWH(pg.size.X, pg.size.Y), vgimg.UseDPI(pngDPI))
-	pg.draw(outlined{c})
-	return encode(vgimg.PngCanvas{Canvas: c})
+	return encode(vgimg.PngCanvas{Canvas: f.layOut().pixels(pngDPI)})
 }
 
 func (f Figure) pdf() (string, error) {
-	pg := f.layOut()
-	c := vgpdf.New(pg.size.X, pg.size.Y)
-	pg.draw(outlined{pdfCanvas{c}})
-	return encode(c)
+	return f.layOut().within(func(size vg.Point, draw func(vg.CanvasSizer)) (string, error) {
+		c := vgpdf.New(size.X, size.Y)
+		draw(outlined{pdfCanvas{c}})
+		return encode(c)
+	})
 }
 
 func encode(canvas io.WriterTo) (string, error) {
