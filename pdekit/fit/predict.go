@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
@@ -118,13 +119,16 @@ func (m Predictor) Mean() float64 { return m.described().data.units.Mean }
 // Notes say where the model departs, on its grid, from what was asked for.
 func (m Predictor) Notes() []string { return m.described().layout.Notes }
 
+// ReadsSupport reports whether the model reads a support set, which [Predictor.Given] gives it.
+func (m Predictor) ReadsSupport() bool { return m.described().layout.Support > 0 }
+
 func (m Predictor) String() string {
 	if m.program == nil {
 		return errUntrained.Error()
 	}
 	name := "A model of your own"
-	if f, ok := m.program.layout.Model().(surrogate.FNO); ok {
-		name = fmt.Sprintf("An FNO of width %d, %d modes and depth %d", f.Width, f.Modes, f.Depth)
+	if d, ok := m.program.layout.Description(); ok {
+		name = "A" + strings.TrimPrefix(d.String(), "a")
 	}
 	return fmt.Sprintf("%s, with %d weights, that takes steps of %.6g on %s points.", name, len(m.weights), m.Interval(), m.Grid().Size())
 }
@@ -142,19 +146,20 @@ func (m Predictor) probeState() field.Field {
 }
 
 // change returns what one step adds to a state. Both are in the model's units.
-// Any mask and support set are made from the state, so that they move with it.
+// Any mask and support set are made from the state, so that they move with it. The set has two pairs, since attention
+// to one would not depend on its weights. Saved models hold the result, so neither may change.
 func (m Predictor) change(ctx context.Context, state field.Field) (change field.Field, err error) {
-	var support []float32
-	if m.program.layout.Support > 0 {
-		if m, err = m.withSupportSize(1); err != nil {
-			return change, err
-		}
-		support = make([]float32, 2*len(state.Values))
-		toModel(unscaled, support, slices.Concat(state.Values, state.Values))
-	}
 	state.Mask = make([]float64, len(state.Values))
 	for i, v := range state.Values {
 		state.Mask[i] = v * v / (1 + v*v)
+	}
+	var support []float32
+	if m.ReadsSupport() {
+		if m, err = m.withSupportSize(2); err != nil {
+			return change, err
+		}
+		support = make([]float32, 4*len(state.Values))
+		toModel(unscaled, support, slices.Concat(state.Values, state.Values, state.Scale(-1).Values, state.Mask))
 	}
 	next, err := m.predict(ctx, []field.Field{state}, unscaled, support)
 	if err != nil {

@@ -27,7 +27,9 @@ func (m Predictor) On(ctx context.Context, grid field.Grid) (Predictor, error) {
 	case !samePeriods(own, grid):
 		return Predictor{}, fmt.Errorf("the model learnt a period of %s, and the states have %s: give states on the same domain, or train a model on theirs", periods(own), periods(grid))
 	}
-	if moved(own.Origin, grid.Origin, own.Period) || moved(own.Y.Origin, grid.Y.Origin, own.Y.Period) {
+	// A U-Net commutes with only some shifts, but has no notion of place unless it is positioned.
+	d, builtIn := m.program.layout.Description()
+	if (!builtIn || d.Positioned) && (moved(own.Origin, grid.Origin, own.Period) || moved(own.Y.Origin, grid.Y.Origin, own.Y.Period)) {
 		if err := m.checkShiftFree(ctx); err != nil {
 			return Predictor{}, err
 		}

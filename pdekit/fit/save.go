@@ -27,7 +27,7 @@ import (
 
 // A saved model is the line "pdekit model 2", a line of JSON that holds a [description], the values, and a SHA-256 of
 // all that. The values are little-endian float32: the weights, a probe state, and the change that the model makes to it.
-// Format 1 is the same with fewer fields in its description.
+// Format 1 differs only in its description.
 const (
 	modelMagic  = "pdekit model "
 	modelFormat = "2"
@@ -37,23 +37,17 @@ const (
 
 // description is all of a saved model but its values.
 type description struct {
-	// FNO is nil for any other model.
-	FNO        *savedFNO   `json:"fno"`
-	Axes       []savedAxis `json:"axes"`
-	Interval   float64     `json:"dt"`
-	Mean       float64     `json:"mean"`
-	Deviation  float64     `json:"deviation"`
-	Parameters []parameter `json:"parameters"`
+	// Model is nil unless it is a built-in one. Format 1 has FNO in its place, with no name.
+	Model      *surrogate.Description `json:"model"`
+	FNO        *surrogate.Description `json:"fno,omitempty"`
+	Axes       []savedAxis            `json:"axes"`
+	Interval   float64                `json:"dt"`
+	Mean       float64                `json:"mean"`
+	Deviation  float64                `json:"deviation"`
+	Parameters []parameter            `json:"parameters"`
 	// Step scales the changes in a support set, and Masked says that the model reads a mask.
 	Step   float64 `json:"step,omitempty"`
 	Masked bool    `json:"masked,omitempty"`
-}
-
-type savedFNO struct {
-	Width      int  `json:"width"`
-	Modes      int  `json:"modes"`
-	Depth      int  `json:"depth"`
-	Positioned bool `json:"positioned,omitempty"`
 }
 
 type savedAxis struct {
@@ -128,8 +122,8 @@ func (m Predictor) Save(ctx context.Context, path string) error {
 		Interval: units.Interval, Mean: units.Mean, Deviation: units.Deviation, Parameters: parametersOf(m.program.layout),
 		Step: units.Step, Masked: m.program.layout.Masked,
 	}
-	if f, ok := m.program.layout.Model().(surrogate.FNO); ok {
-		d.FNO = new(savedFNO(f))
+	if model, ok := m.program.layout.Description(); ok {
+		d.Model = &model
 	}
 	state := m.probeState()
 	change, err := m.change(ctx, state)
@@ -151,7 +145,8 @@ func (m Predictor) Save(ctx context.Context, path string) error {
 	return nil
 }
 
-// Load reads a saved FNO. On the same backend and instruction set it predicts the same bits as the one that was saved.
+// Load reads a saved model of a built-in kind. On the same backend and instruction set it predicts the same bits as the
+// one that was saved. One that reads a support set then needs [Predictor.Given].
 func Load(ctx context.Context, path string) (Predictor, error) { return LoadInto(ctx, path, nil) }
 
 // LoadInto reads a saved model of any kind. A file cannot hold Go code, so the model is given again. It is refused
@@ -177,10 +172,13 @@ func load(ctx context.Context, path string, model surrogate.Model) (Predictor, e
 	}
 	remedy := "give the model as it was when the file was saved"
 	if model == nil {
-		if d.FNO == nil {
+		if d.Model == nil {
 			return Predictor{}, errors.New("its model is a Go function, which a file cannot hold: give that function to fit.LoadInto in a notebook or program")
 		}
-		model, remedy = surrogate.FNO(*d.FNO), "open it with the release of pdekit that saved it"
+		remedy = "open it with the release of pdekit that saved it"
+		if model, err = d.Model.Model(); err != nil {
+			return Predictor{}, fmt.Errorf("this release has no model %q: %s", d.Model.Name, remedy)
+		}
 	}
 	b, err := backend.Default()
 	if err != nil {
@@ -192,6 +190,9 @@ func load(ctx context.Context, path string, model surrogate.Model) (Predictor, e
 	}
 	if err := sameParameters(d.Parameters, parametersOf(m.program.layout)); err != nil {
 		return Predictor{}, fmt.Errorf("this is not the model that was saved, since %w: %s", err, remedy)
+	}
+	if m.ReadsSupport() && !(d.Step > 0) {
+		return Predictor{}, errDamaged
 	}
 	state, want := fieldOf(grid, values[count:]), fieldOf(grid, values[count+grid.Points():])
 	got, err := m.change(ctx, state)
@@ -247,6 +248,9 @@ func readModel(path string) (d description, values []float32, err error) {
 	if !bytes.Equal(sum[:], all[end:]) || len(parts) < 3 || json.Unmarshal(parts[1], &d) != nil {
 		return d, nil, errDamaged
 	}
+	if d.FNO != nil {
+		d.Model, d.FNO.Name = d.FNO, "fno"
+	}
 	values = make([]float32, len(parts[2])/4)
 	_, err = binary.Decode(parts[2], binary.LittleEndian, values)
 	return d, values, err
@@ -254,7 +258,7 @@ func readModel(path string) (d description, values []float32, err error) {
 
 // measure returns the grid and the number of weights, and whether the description is sound and fits that many values.
 func (d description) measure(values int) (grid field.Grid, weights int, ok bool) {
-	if len(d.Axes) < 1 || len(d.Axes) > 2 || !(d.Interval > 0 && d.Deviation > 0) || d.FNO != nil && d.FNO.Depth > len(d.Parameters) {
+	if len(d.Axes) < 1 || len(d.Axes) > 2 || !(d.Interval > 0 && d.Deviation > 0) || d.Model != nil && (d.Model.Depth > len(d.Parameters) || d.Model.Heads > values) {
 		return grid, 0, false
 	}
 	grid = field.Grid{N: d.Axes[0].N, Period: d.Axes[0].Period, Origin: d.Axes[0].Origin}

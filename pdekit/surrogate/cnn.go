@@ -18,13 +18,14 @@ type CNN struct {
 
 // Predict implements [Model].
 func (c CNN) Predict(w Weights, u *graph.Node) *graph.Node {
-	depth := cmp.Or(c.Depth, 4)
+	width, depth, kernel := cmp.Or(c.Width, 32), cmp.Or(c.Depth, 4), cmp.Or(c.Kernel, 5)
 	if depth < 1 {
 		panic(fmt.Errorf("a CNN needs a depth of at least 1, not %d", depth))
 	}
+	w.describe(Description{Name: "cnn", Width: width, Depth: depth, Kernel: kernel})
 	h := w.Inputs(u)
 	for i := range depth {
-		h = GELU(Convolution(w.In("layer%d", i), h, cmp.Or(c.Width, 32), cmp.Or(c.Kernel, 5)))
+		h = GELU(Convolution(w.In("layer%d", i), h, width, kernel))
 	}
 	return graph.Add(u, Readout(w.In("readout"), h, channels(u)))
 }

@@ -87,7 +87,9 @@ func TestPoolAndUpsample(t *testing.T) {
 func TestAUNetHasAsManyWeightsAsItsRival(t *testing.T) {
 	for _, f := range []surrogate.FNO{{}, {Width: 8}, {Width: 16, Modes: 12, Depth: 4}, {Width: 64, Depth: 1}, {Width: 12, Positioned: true}} {
 		for _, points := range [][]int{{64}, {8, 8}} {
-			count := func(m surrogate.Model) int { return must(surrogate.TraceMasked(graphtest.Backend(t), m, 1, points...)).Size }
+			count := func(m surrogate.Model) int {
+				return must(surrogate.TraceMasked(graphtest.Backend(t), m, 1, points...)).Size
+			}
 			if got, want := count(surrogate.UNetLike(f)), count(f); math.Abs(float64(got)/float64(want)-1) > 0.03 {
 				t.Errorf("%+v on %v has %d weights, and its U-Net %d", f, points, want, got)
 			}

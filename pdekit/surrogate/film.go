@@ -19,7 +19,9 @@ type FiLM struct {
 // Predict implements [Model].
 func (f FiLM) Predict(w Weights, u *graph.Node) *graph.Node {
 	width, modes, depth := sizes("FiLM", u, f.Width, f.Modes, f.Depth)
-	tokens := Encode(w.In("encoder"), w.Support(cmp.Or(f.Pairs, defaultPairs)), width, modes)
+	pairs := cmp.Or(f.Pairs, defaultPairs)
+	w.describe(Description{Name: "film", Width: width, Modes: modes, Depth: depth, Pairs: pairs})
+	tokens := Encode(w.In("encoder"), w.Support(pairs), width, modes)
 	h := Modulate(w.In("film0"), LiftedBlock(w.In("lift"), w.In("block0"), w.Inputs(u), width, modes), tokens)
 	for i := 1; i < depth; i++ {
 		h = Modulate(w.In("film%d", i), Block(w.In("block%d", i), h, modes), tokens)
@@ -32,7 +34,9 @@ func (f FiLM) Predict(w Weights, u *graph.Node) *graph.Node {
 // and are [Pointwise] maps of the mean of that set's tokens, which are as [Encode] returns them.
 func Modulate(w Weights, h, tokens *graph.Node) *graph.Node {
 	code := graph.ReduceAndKeep(tokens, graph.ReduceMean, 3)
-	perChannel := func(name string) *graph.Node { return graph.InsertAxes(Pointwise(w.In("%s", name), code, channels(h)), 2) }
+	perChannel := func(name string) *graph.Node {
+		return graph.InsertAxes(Pointwise(w.In("%s", name), code, channels(h)), 2)
+	}
 	scaled := graph.Mul(bySet(h, tokens.Shape().Dim(1)), graph.OnePlus(perChannel("scale")))
 	return graph.ReshapeWithShape(graph.Add(scaled, perChannel("shift")), h.Shape())
 }

@@ -18,6 +18,7 @@ type FNO struct {
 // Predict implements [Model].
 func (f FNO) Predict(w Weights, u *graph.Node) *graph.Node {
 	width, modes, depth := sizes("Fourier neural operator", u, f.Width, f.Modes, f.Depth)
+	w.describe(Description{Name: "fno", Width: width, Modes: modes, Depth: depth, Positioned: f.Positioned})
 	h := LiftedBlock(w.In("lift"), w.In("block0"), w.Inputs(u), width, modes)
 	if f.Positioned {
 		h = Positioned(w.In("position"), h, modes)

@@ -29,6 +29,8 @@ type Layout struct {
 	// Notes say where the model departs from what was asked for.
 	Notes []string
 	model Model
+	// description is that of the last built-in model that was called.
+	description Description
 	// start is nil unless the model is pretrained.
 	start *started
 }

@@ -28,11 +28,13 @@ type Transformer struct {
 // Predict implements [Model].
 func (t Transformer) Predict(w Weights, u *graph.Node) *graph.Node {
 	width, modes, depth := sizes("Transformer", u, t.Width, t.Modes, t.Depth)
-	tokens := Encode(w.In("encoder"), w.Support(cmp.Or(t.Pairs, defaultPairs)), width, modes)
+	heads, pairs := cmp.Or(t.Heads, 4), cmp.Or(t.Pairs, defaultPairs)
+	w.describe(Description{Name: "transformer", Width: width, Modes: modes, Depth: depth, Heads: heads, Pairs: pairs})
+	tokens := Encode(w.In("encoder"), w.Support(pairs), width, modes)
 	h := LiftedBlock(w.In("lift"), w.In("embedding"), w.Inputs(u), width, modes)
 	for i := range depth {
 		layer := w.In("layer%d", i)
-		h = graph.Add(h, Attention(layer.In("attention"), Normalise(h), tokens, cmp.Or(t.Heads, 4)))
+		h = graph.Add(h, Attention(layer.In("attention"), Normalise(h), tokens, heads))
 		h = graph.Add(h, Pointwise(layer.In("out"), GELU(Pointwise(layer.In("hidden"), h, width)), width))
 	}
 	return graph.Add(u, Readout(w.In("readout"), h, channels(u)))

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -17,6 +18,8 @@ type UNet struct {
 	// Width is the number of channels on the finest grid. It doubles on each coarser one.
 	Width int
 	rival FNO
+	// bottom is the number of channels on the coarsest grid, if that is not 4·Width.
+	bottom int
 }
 
 // UNetLike returns the U-Net whose number of weights is nearest to that of f, on whichever data it is given.
@@ -26,7 +29,7 @@ func UNetLike(f FNO) UNet { return UNet{rival: f} }
 // Predict implements [Model].
 func (n UNet) Predict(w Weights, u *graph.Node) *graph.Node {
 	h := w.Inputs(u)
-	s := unetShape{in: channels(h), out: channels(u), directions: u.Rank() - 3, width: n.Width, bottom: 4 * n.Width}
+	s := unetShape{in: channels(h), out: channels(u), directions: u.Rank() - 3, width: n.Width, bottom: cmp.Or(n.bottom, 4*n.Width)}
 	for _, points := range u.Shape().Dimensions[3:] {
 		if points%4 != 0 {
 			panic(fmt.Errorf("a U-Net halves the grid twice, so it needs a multiple of 4 points, not %d: resample the data to %d, or use a CNN or an FNO", points, (points+3)/4*4))
@@ -36,6 +39,11 @@ func (n UNet) Predict(w Weights, u *graph.Node) *graph.Node {
 	if n.Width == 0 {
 		s = s.nearest(s.rivalWeights(float64(width), float64(modes), float64(depth)))
 	}
+	d := Description{Name: "unet", Width: s.width, Bottom: s.bottom}
+	if n.rival.Positioned {
+		d.Modes, d.Positioned = modes, true
+	}
+	w.describe(d)
 	twice := func(name string, h *graph.Node, out int) *graph.Node {
 		for i := range 2 {
 			h = GELU(Convolution(w.In("%s/layer%d", name, i), h, out, s.size()))

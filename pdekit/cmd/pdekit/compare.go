@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/progress"
 	"github.com/pdekit/lab/pdekit/study"
+	"github.com/pdekit/lab/pdekit/surrogate"
 	"github.com/pdekit/lab/pdekit/sweep"
 )
 
@@ -23,7 +25,7 @@ func newCompareCommand() *cobra.Command {
 	var test, save string
 	cmd := &cobra.Command{
 		Use:     "compare FILE --equation E",
-		Short:   "Say whether the equation's residual helps an FNO on your data",
+		Short:   "Say whether the equation's residual helps a neural operator on your data",
 		Example: `  pdekit compare burgers_sine.mat --equation "u_t = -u*u_x + 0.1*u_xx"`,
 		Args:    oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -46,14 +48,13 @@ func newCompareCommand() *cobra.Command {
 				return err
 			}
 			progress.Note(ctx, fmt.Sprintf("%s: a period of %.8g, with %s", args[0], data.Train.Grid.Period, datasets.Splits{Train: data.Train, Validation: data.Validation, Test: data.Test}))
-			protocol, model := scale.Protocol(data), scale.FNOFor(data)
-			model.Positioned = eq.Positioned()
+			protocol, choice := scale.Protocol(data), surrogate.Description{Name: "fno", Positioned: eq.Positioned()}
 			var names []string
 			var updates, epochs int
 			err = flags.apply(map[string]setter{
-				"seeds": one(&protocol.Seeds, parseCount), "width": one(&model.Width, parseCount), "arms": several(&names, parseArm),
+				"seeds": one(&protocol.Seeds, parseCount), "width": one(&choice.Width, parseCount), "arms": several(&names, parseArm),
 				"density": one(&protocol.Training.Density, parseShare), "updates": one(&updates, parseCount), "epochs": one(&epochs, parseCount),
-				"noise": one(&protocol.Training.LabelNoise, parseDeviation),
+				"noise": one(&protocol.Training.LabelNoise, parseDeviation), "model": one(&choice.Name, parseModel),
 			})
 			if err != nil {
 				return err
@@ -68,11 +69,16 @@ func newCompareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			model, title, err := chosenModel(choice, scale.FNOFor(data).Width)
+			if err != nil {
+				return err
+			}
 			result, err := protocol.Compare(ctx, data, model, arms...)
 			if err != nil {
 				return err
 			}
-			out, text := newComparison(result), fmt.Sprintf("%s\nModel: an FNO of width %d.", result, model.Width)
+			out, text := newComparison(result), fmt.Sprintf("%s\nModel: %s.", result, title)
+			out.Model = choice.Name
 			if save != "" {
 				winner, err := saveWinner(ctx, result, save)
 				if err != nil {
@@ -85,10 +91,30 @@ func newCompareCommand() *cobra.Command {
 		},
 	}
 	problem.add(cmd)
-	flags.add(cmd, "seeds, width, density, noise, updates, epochs and arms")
+	flags.add(cmd, "model ("+strings.Join(surrogate.Names, ", ")+"), seeds, width, density, noise, updates, epochs and arms")
 	cmd.Flags().StringVar(&test, "test", "", "a `FILE` of test trajectories, in place of a part of the first file")
 	cmd.Flags().StringVar(&save, "save", "", "keep the model with the least validation error in a `FILE`, for pdekit predict")
 	return spreadable(cmd)
+}
+
+func parseModel(text string) (string, error) {
+	name := strings.ToLower(text)
+	_, err := surrogate.Description{Name: name}.Model()
+	return name, err
+}
+
+// chosenModel returns the model and a phrase for it. With no width it has the scale's, or for a U-Net that FNO's size.
+func chosenModel(d surrogate.Description, width int) (model surrogate.Model, title string, err error) {
+	if d.Positioned && d.Name != "fno" && d.Name != "unet" {
+		return nil, "", usagef("the equation names x or y, and the model %s treats all points alike, so it cannot learn that: use fno or unet", d.Name)
+	}
+	if d.Name == "unet" && d.Width == 0 {
+		rival := surrogate.FNO{Width: width, Positioned: d.Positioned}
+		return surrogate.UNetLike(rival), fmt.Sprintf("a U-Net with about as many weights as an FNO of width %d", width), nil
+	}
+	d.Width = cmp.Or(d.Width, width)
+	model, err = d.Model()
+	return model, d.String(), err
 }
 
 func parseDeviation(text string) (float64, error) {
@@ -137,6 +163,7 @@ type comparison struct {
 	Saved      *savedJSON           `json:"saved,omitempty"`
 	Summary    string               `json:"summary"`
 	Scale      study.Scale          `json:"scale"`
+	Model      string               `json:"model"`
 	Arms       map[string]armJSON   `json:"arms"`
 	Ratios     map[string]ratioJSON `json:"ratios"`
 	References map[string]scoreJSON `json:"references"`

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"os"
@@ -28,7 +30,7 @@ type prediction struct {
 
 func newPredictCommand() *cobra.Command {
 	var problem problemFlags
-	var out string
+	var out, support string
 	var steps int
 	cmd := &cobra.Command{
 		Use:     "predict MODEL FILE --out OUT.npz",
@@ -40,7 +42,7 @@ func newPredictCommand() *cobra.Command {
 			if cmd.Flags().Changed("steps") && steps < 1 {
 				return usagef("--steps is %d: give at least 1", steps)
 			}
-			for _, input := range args {
+			for _, input := range []string{args[0], args[1], cmp.Or(support, args[1])} {
 				if err := checkSolveOutput(out, input); err != nil {
 					return err
 				}
@@ -49,12 +51,22 @@ func newPredictCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if model.ReadsSupport() && support == "" {
+				return usagef("the model in %s reads example steps, and its file holds none: give --support a file of other trajectories with the same dynamics, such as those that it was trained on", args[0])
+			} else if !model.ReadsSupport() && support != "" {
+				return usagef("the model in %s reads no support set: leave out --support", args[0])
+			}
 			file, err := datasets.Open(args[1], problem.file)
 			if err != nil {
 				return err
 			}
 			if model, err = model.On(ctx, file.Grid); err != nil {
 				return err
+			}
+			if support != "" {
+				if model, err = withSupport(ctx, model, support, problem.file, file.Trajectories); err != nil {
+					return err
+				}
 			}
 			for _, note := range append(file.Notes, model.Notes()...) {
 				progress.Note(ctx, note)
@@ -84,8 +96,30 @@ func newPredictCommand() *cobra.Command {
 	problem.add(cmd)
 	cmd.Flags().Lookup("equation").Hidden, cmd.Flags().Lookup("coef").Hidden = true, true
 	cmd.Flags().StringVar(&out, "out", "", "the .npz or .csv file to write (required)")
+	cmd.Flags().StringVar(&support, "support", "", "a `FILE` of other trajectories, for a model that reads example steps: FiLM or the Transformer")
 	cmd.Flags().IntVar(&steps, "steps", 0, "the number of the model's steps to take (default as many as reach the file's last time)")
 	return cmd
+}
+
+// withSupport gives the model a file's trajectories as its support set, unless they hold a snapshot that it is scored on.
+func withSupport(ctx context.Context, model fit.Predictor, path string, options datasets.Options, truth field.Trajectories) (fit.Predictor, error) {
+	options.Trajectories, options.Snapshots = datasets.Slice{}, datasets.Slice{}
+	file, err := datasets.Open(path, options)
+	if err != nil {
+		return model, err
+	}
+	for _, note := range file.Notes {
+		progress.Note(ctx, path+": "+note)
+	}
+	if len(truth.Times) > 1 {
+		if i, _, found := datasets.SharedSnapshot(file.Trajectories, truth.Window(1, len(truth.Times))); found {
+			return model, fmt.Errorf("trajectory %d of %s holds a snapshot that is to be predicted, so the model would be shown its answer: give --support other trajectories, or earlier times", i, path)
+		}
+	}
+	if model, err = model.Given(file.Trajectories); err != nil {
+		return model, fmt.Errorf("--support %s: %w", path, err)
+	}
+	return model, nil
 }
 
 // farthestAtSharedTimes returns the largest relative L2 distance of a predicted snapshot from truth's at the same time,
