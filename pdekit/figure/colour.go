@@ -41,6 +41,7 @@ var (
 		"physics": blue, "generic": vermilion, "rescaled": teal, "truth": black,
 		"solverconsistent": wine, "tinyepsilon": purple, "onestep": olive, "kstep": rose,
 		"heat": orange, "advdiff": sky, "advectiondiffusion": sky, "burgers": indigo, "kdv": green, "allencahn": pink,
+		"fno2d": indigo, "cnn2d": orange,
 		"free": vermilion, "constrained": blue, "ablated": teal, "screened": sky,
 		"mc": vermilion, "mononaive": blue, "geoonly": teal, "monosc": sky, "wxonly": orange, "majority": black,
 		"phys": green, "physsc": pink, "mib": indigo, "mibfp": {indigo.colour, triangle}, "mibfm": {indigo.colour, invertedTriangle},

@@ -1,6 +1,7 @@
 // Package figure draws charts from plain data, as SVG for notebooks and as SVG, PNG or PDF files.
 //
 // [Lines], [Dots], [SpaceTime], [Snapshots] and [Picture] each make a figure, and [Row] and [Grid] join figures.
+// [Animate] makes figures the frames of a GIF.
 // A mistake in the arguments is kept until [Figure.SVG] or [Figure.Save] returns it. Values that cannot be drawn,
 // such as NaN or zero on a log axis, are counted under the figure.
 //

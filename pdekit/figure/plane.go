@@ -7,7 +7,7 @@ import (
 )
 
 // Picture draws a field in two dimensions as colour over x and y, with the colours of [SpaceTime]. The two axes have
-// about the same scale, unless the domain is very long or tall.
+// about the same scale, unless the domain is very long or tall. The obstacles of its Mask are outlined.
 func Picture(title string, f field.Field) Figure {
 	if err := f.Grid.Validate(); err != nil {
 		return Figure{err: err}
@@ -22,6 +22,9 @@ func Picture(title string, f field.Field) Figure {
 		return f.Values[i%f.Grid.N*f.Grid.Y.N+j%f.Grid.Y.N]
 	})
 	pic.what, pic.aspect = fmt.Sprintf("a picture of %s points", f.Grid.Size()), f.Grid.Y.Period/f.Grid.Period
+	if pic.edges = edgesOf(f); pic.edges != nil {
+		pic.what += ", with obstacles outlined"
+	}
 	p := panel{axes: Axes{Title: title, X: "x", Y: "y"}, content: pic, values: extent{}.with(f.Values...)}
 	p.omitted = counted(lost(p.values, f.Values...), "value", "the field (grey)")
 	return single(p)

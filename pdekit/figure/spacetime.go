@@ -105,6 +105,7 @@ type picture struct {
 	pixels     []float64 // in rows, from the top
 	// aspect is the height over the width of a picture that is drawn to scale, and otherwise 0.
 	aspect float64
+	edges  []edge
 }
 
 func (p picture) String() string { return p.what }
@@ -128,6 +129,7 @@ func (p picture) build(on *plot.Plot, pn panel, size vg.Point, _ palette) []lege
 	on.X.Tick.Marker, on.Y.Tick.Marker = p.across.xTicks(size.X-1.5*yAxisWidth), p.up.yTicks(size.Y)
 	on.Add(
 		painter(func(c draw.Canvas) { drawFramed(c, raster(p.pixels, pictureWidth, values, colours)) }),
+		painter(func(c draw.Canvas) { drawEdges(c, p.edges) }),
 		colourBar{ticks: values.yTicks(size.Y), colours: colours},
 	)
 	return nil

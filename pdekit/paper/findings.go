@@ -133,7 +133,10 @@ func Linear(family datasets.Family) bool {
 // asText joins the parts that are not figures.
 func asText(parts []fmt.Stringer) string {
 	return price.Join(slices.DeleteFunc(parts, func(part fmt.Stringer) bool {
-		_, drawn := part.(figure.Figure)
-		return drawn
+		switch part.(type) {
+		case figure.Figure, figure.Animation:
+			return true
+		}
+		return false
 	}))
 }

@@ -13,10 +13,11 @@ const ExportVariable = "PDEKIT_EXPORT"
 
 type (
 	drawable interface{ SVG() (string, error) }
+	playable interface{ GIF() ([]byte, error) }
 	saver    interface{ Save(path string) error }
 )
 
-// export saves a figure or a table in each of its formats, if there is a folder for that. It returns the files' common name, or "".
+// export saves a figure, an animation or a table in each of its formats, if there is a folder for that. It returns the files' common name, or "".
 func export(value fmt.Stringer) (string, error) {
 	switch v := value.(type) {
 	case interface {
@@ -26,6 +27,8 @@ func export(value fmt.Stringer) (string, error) {
 		return saveAs("figure", v.Save, ".svg", ".pdf", ".png")
 	case drawable:
 		return saveAs("figure", func(path string) error { return os.WriteFile(path, []byte(Must(v.SVG())), 0o666) }, ".svg")
+	case playable:
+		return saveAs("animation", func(path string) error { return os.WriteFile(path, Must(v.GIF()), 0o666) }, ".gif")
 	case interface {
 		CSV() string
 		saver

@@ -23,11 +23,12 @@ const mimeLaTeX protocol.MIMEType = "text/latex"
 //
 //	Parts() []fmt.Stringer   each part in turn
 //	SVG() (string, error)    a figure; an error fails the cell
+//	GIF() ([]byte, error)    an animation, likewise
 //	HTML() string            markup, in which the value has escaped its own text
 //	LaTeX() string           a formula, without delimiters
 //	String() string          plain text
 //
-// Under pdekit report --export, each figure and table is also saved as files.
+// Under pdekit report --export, each figure, animation and table is also saved as files.
 func It(values ...fmt.Stringer) {
 	for _, value := range values {
 		if whole, ok := value.(interface{ Parts() []fmt.Stringer }); ok {
@@ -62,15 +63,25 @@ func render(value fmt.Stringer) (forms, error) {
 		if err != nil {
 			return nil, err
 		}
-		// An image is a document of its own, so two figures' ids and styles cannot clash.
-		return withHTML(text, fmt.Sprintf(`<img alt="%s" style="max-width:100%%" src="data:image/svg+xml;base64,%s">`,
-			html.EscapeString(text), base64.StdEncoding.EncodeToString([]byte(svg)))), nil
+		return asImage(text, "image/svg+xml", []byte(svg)), nil
+	case playable:
+		gif, err := v.GIF()
+		if err != nil {
+			return nil, err
+		}
+		return asImage(text, "image/gif", gif), nil
 	case interface{ HTML() string }:
 		return withHTML(text, v.HTML()), nil
 	case interface{ LaTeX() string }:
 		return forms{protocol.MIMETextPlain: text, mimeLaTeX: "$$" + v.LaTeX() + "$$"}, nil
 	}
 	return forms{protocol.MIMETextPlain: text}, nil
+}
+
+// asImage holds a file in the page. An image is a document of its own, so two figures' ids and styles cannot clash.
+func asImage(text, mediaType string, file []byte) forms {
+	return withHTML(text, fmt.Sprintf(`<img alt="%s" style="max-width:100%%" src="data:%s;base64,%s">`,
+		html.EscapeString(text), mediaType, base64.StdEncoding.EncodeToString(file)))
 }
 
 // withHTML pairs text with markup in which MathJax does not take dollar signs for a formula.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
+	"image/gif"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -48,6 +49,12 @@ func checkFiguresStandAlone(t *testing.T, page string) {
 		t.Errorf("the report has %d figures, and must have some and no script", len(images))
 	}
 	for i, image := range images {
+		if encoded, animated := strings.CutPrefix(image[1], "data:image/gif;base64,"); animated {
+			if played, err := gif.DecodeAll(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded))); err != nil || len(played.Image) < 2 {
+				t.Errorf("figure %d is not an animation: %v", i+1, err)
+			}
+			continue
+		}
 		svg, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(image[1], "data:image/svg+xml;base64,"))
 		if err != nil || !bytes.Contains(svg, []byte("<path")) || dependent.Match(svg) {
 			t.Errorf("figure %d is not a drawing that stands alone: %v", i+1, err)

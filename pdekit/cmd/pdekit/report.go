@@ -61,7 +61,7 @@ The notebook is not changed. A cell that fails stops the command.`,
 	cmd.Flags().StringVar(&options.Scale, "scale", "", "smoke, quick or paper (default PDEKIT_SCALE, or quick)")
 	cmd.Flags().BoolVar(&pdf, "pdf", false, "also print each report as a PDF, with Chromium or Chrome")
 	cmd.Flags().BoolVar(&options.HideCode, "hide-code", false, "leave the code out, and keep its output")
-	cmd.Flags().BoolVar(&options.Export, "export", false, "also save each figure as SVG, PDF and PNG, and each table as CSV and LaTeX")
+	cmd.Flags().BoolVar(&options.Export, "export", false, "also save each figure as SVG, PDF and PNG, each animation as GIF, and each table as CSV and LaTeX")
 	return cmd
 }
 

@@ -122,7 +122,7 @@ func (j Jupyter) page(ctx context.Context, notebook Notebook, o ReportOptions, w
 		origin{notebook, o, j.checkout.Toolchain, source, steps}.html() + "</main>" + end, nil
 }
 
-var exportName = regexp.MustCompile(`^(figure|table)-\d+\.(svg|pdf|png|csv|tex)$`)
+var exportName = regexp.MustCompile(`^(figure|animation|table)-\d+\.(svg|pdf|png|gif|csv|tex)$`)
 
 // replaceExports moves the files of from into to, in place of an earlier run's. A file of any other name stays.
 func replaceExports(from, to string) error {
