@@ -104,7 +104,7 @@ func record(cmd *cobra.Command, scale study.Scale, flags *studyFlags, settings s
 	if err != nil {
 		return err
 	}
-	r.Invocation, r.Numbers = paper.Invocation{Experiment: strings.ToLower(cmd.Flags().Arg(0)), Scale: scale, Set: map[string]string{}}, numbers
+	r.Invocation, r.Numbers = paper.Invocation{Experiment: experimentName(cmd), Scale: scale, Set: map[string]string{}}, numbers
 	for _, set := range flags.sets {
 		name, value, _ := strings.Cut(strings.ToLower(strings.Join(strings.Fields(set), "")), "=")
 		r.Set[name] = value

@@ -47,10 +47,16 @@ func newRunCommand() *cobra.Command {
 			if err := checkRecord(cmd); err != nil {
 				return err
 			}
+			if err := checkFigures(cmd); err != nil {
+				return err
+			}
 			return experiments[i].run(cmd, scale, &flags)
 		},
 	}
 	flags.add(cmd, "the experiment's own, such as family, density, seeds, epochs, width and arms;\nwildfire's are config, protocol, arms, folds, foldings, scaler and trees")
 	cmd.Flags().String(recordFlag, "", "also write the result to a JSON `FILE`, with the commit, backend and hardware")
+	cmd.Flags().String(figuresFlag, "", "also draw the result's figures into a `FOLDER`, as EXPERIMENT-01.png and so on")
 	return spreadable(cmd)
 }
+
+func experimentName(cmd *cobra.Command) string { return strings.ToLower(cmd.Flags().Arg(0)) }

@@ -103,6 +103,6 @@ func residualExperiment[E any, R paper.Report](name, about string, at func(study
 		if err != nil {
 			return err
 		}
-		return errors.Join(emitFindings(cmd, result), record(cmd, scale, flags, result.Found().Settings, result.Parts(), result.Found().Numbers()))
+		return errors.Join(emitFindings(cmd, result), record(cmd, scale, flags, result.Found().Settings, result.Parts(), result.Found().Numbers()), saveFigures(cmd, result.Parts()))
 	}}
 }

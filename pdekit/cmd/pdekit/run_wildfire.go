@@ -79,5 +79,5 @@ func runWildfire(cmd *cobra.Command, scale study.Scale, flags *studyFlags) error
 			}
 		}
 	}
-	return errors.Join(emit(cmd, out, result.String()), record(cmd, scale, flags, w.String(), result.Parts(), result.Numbers()))
+	return errors.Join(emit(cmd, out, result.String()), record(cmd, scale, flags, w.String(), result.Parts(), result.Numbers()), saveFigures(cmd, result.Parts()))
 }
