@@ -60,3 +60,10 @@ func TestOperandsThatRepeatAndMaxima(t *testing.T) {
 		})
 	})
 }
+
+func TestSumsOfManyRows(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		dims := []int{rapid.IntRange(60, 200).Draw(t, "rows"), rapid.IntRange(2, 40).Draw(t, "row")}
+		agree(t, [][]int{dims}, func(in nodes) nodes { return nodes{graph.ReduceSum(in[0], 1)} })
+	})
+}

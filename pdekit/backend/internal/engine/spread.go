@@ -40,6 +40,7 @@ func (s *spread) part(start, n int) unsafe.Pointer {
 	if s.repeat == nil && column+n <= s.length {
 		return unsafe.Pointer(&s.data[s.rows[row]+column])
 	}
+	kernel.Settle()
 	for done := 0; done < n; row, column = row+1, 0 {
 		some := min(s.length-column, n-done)
 		if s.repeat == nil {

@@ -33,9 +33,26 @@ func Copy(dst []float32, dstRow int, src []float32, srcRow, srcColumn, rows, col
 }
 
 // RowSums sets each value of dst to the sum of the next n values of src.
+// It takes many rows at a time, since each change from vector code to scalar code costs as much as several rows.
 func RowSums(dst, src []float32, n int) {
-	var lanes [Slack / 2]float32
-	for i := range dst {
+	var lanes [64][Slack / 2]float32
+	for first := 0; first < len(dst); first += len(lanes) {
+		sums := dst[first:min(first+len(lanes), len(dst))]
+		width := laneSums(lanes[:len(sums)], src[first*n:], n)
+		Settle()
+		for i := range sums {
+			var a, b, c, d float32
+			for at := 0; at < width; at += 4 {
+				a, b, c, d = a+lanes[i][at], b+lanes[i][at+1], c+lanes[i][at+2], d+lanes[i][at+3]
+			}
+			sums[i] = (a + b) + (c + d)
+		}
+	}
+}
+
+// laneSums sums each n values of src into one vector, and returns the length of a vector.
+func laneSums(lanes [][Slack / 2]float32, src []float32, n int) int {
+	for i := range lanes {
 		var sum simd.Float32s
 		row, whole := src[i*n:][:n], n-n%sum.Len()
 		for at := 0; at < whole; at += sum.Len() {
@@ -45,11 +62,7 @@ func RowSums(dst, src []float32, n int) {
 			rest, _ := simd.LoadFloat32sPart(row[whole:])
 			sum = sum.Add(rest)
 		}
-		sum.Store(lanes[:])
-		var a, b, c, d float32
-		for at := 0; at < sum.Len(); at += 4 {
-			a, b, c, d = a+lanes[at], b+lanes[at+1], c+lanes[at+2], d+lanes[at+3]
-		}
-		dst[i] = (a + b) + (c + d)
+		sum.Store(lanes[i][:])
 	}
+	return simd.VectorBitSize() / 32
 }
