@@ -58,14 +58,13 @@ func Attention(w Weights, h, tokens *graph.Node, heads int) *graph.Node {
 	queries := Pointwise(w.In("queries"), h, heads*d)
 	grouped := graph.Reshape(bySet(queries, sets), members, sets, h.Shape().Dim(1)/sets, heads, d, -1)
 
-	each := []int{0, 1, 2}
-	scores := graph.DotGeneral(keys, []int{3}, each, grouped, []int{4}, []int{0, 1, 3}) // [member, set, head, pair, batch, point]
-	mixed := graph.DotGeneral(values, []int{4}, each, softmax(scores, 3), []int{3}, each)
-	return Pointwise(w.In("out"), graph.ReshapeWithShape(graph.TransposeAllAxes(mixed, 0, 1, 4, 2, 3, 5), queries.Shape()), channels(h))
-}
-
-// softmax is written out, since the gradient of GoMLX's computes it again and divides three times.
-func softmax(scores *graph.Node, axis int) *graph.Node {
-	weights := graph.Exp(graph.Sub(scores, graph.StopGradient(graph.ReduceAndKeep(scores, graph.ReduceMax, axis))))
-	return graph.Mul(weights, graph.Reciprocal(graph.ReduceAndKeep(weights, graph.ReduceSum, axis)))
+	// Both products are [member, set, batch, head, pair or d, point], which keeps each softmax within the cache.
+	product := func(a *graph.Node, summed int, b *graph.Node) *graph.Node {
+		return graph.TransposeAllAxes(graph.DotGeneral(a, []int{summed}, []int{0, 1, 2}, b, []int{4}, []int{0, 1, 3}), 0, 1, 4, 2, 3, 5)
+	}
+	scores := product(keys, 3, grouped)
+	// The softmax is divided by its total only after it has mixed the values, which are fewer than a large support set.
+	weights := graph.Exp(graph.Sub(scores, graph.StopGradient(graph.ReduceAndKeep(scores, graph.ReduceMax, 4))))
+	mixed := graph.Mul(product(values, 4, weights), graph.Reciprocal(graph.ReduceAndKeep(weights, graph.ReduceSum, 4)))
+	return Pointwise(w.In("out"), graph.ReshapeWithShape(mixed, queries.Shape()), channels(h))
 }
