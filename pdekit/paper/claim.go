@@ -97,22 +97,25 @@ func explain(note func(Records) string, ids ...string) {
 // Topics returns every claim of the two papers, by experiment.
 func Topics() []Topic { return slices.Clone(topics) }
 
-// Claims returns the ledger of the records that pdekit ships. Any that are given take their place wherever they bear on a claim.
-func Claims(own ...Record) (Ledger, error) {
+// Claims returns the ledger of some records or, given none, of those that pdekit ships.
+// It has every claim, and those that no record bears on are not run.
+func Claims(own ...Record) (ledger Ledger, err error) {
+	if len(own) > 0 {
+		for _, topic := range topics {
+			ledger = append(ledger, topic.Judge(own...)...)
+		}
+		return ledger, nil
+	}
 	shipped, err := Shipped()
 	if err != nil {
 		return nil, err
 	}
-	var ledger Ledger
 	for _, topic := range topics {
-		theirs := topic.Judge(own...)
-		for i, ruling := range topic.Judge(shipped.Of(topic.Experiment)...) {
-			if theirs[i].Measured() {
-				ruling = theirs[i]
-			} else if note := notes[ruling.ID]; note != nil && ruling.Status == Differs {
-				ruling.Note = note(shipped)
-			}
-			ledger = append(ledger, ruling)
+		ledger = append(ledger, topic.Judge(shipped.Of(topic.Experiment)...)...)
+	}
+	for i, r := range ledger {
+		if note := notes[r.ID]; note != nil && r.Status == Differs {
+			ledger[i].Note = note(shipped)
 		}
 	}
 	return ledger, nil

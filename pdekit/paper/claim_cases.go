@@ -2,6 +2,7 @@ package paper
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/stats"
@@ -23,6 +24,15 @@ func (f Findings) first(keep func(Condition) bool) Condition {
 // on returns a family's condition at a place on an axis, or one with no arms.
 func (f Findings) on(family datasets.Family, a axis, place float64) Condition {
 	return f.first(func(c Condition) bool { return c.Family.Name == family.Name && a.of(c) == place })
+}
+
+// valueAt returns a family's quantity at one place, or NaN.
+func (f Findings) valueAt(family datasets.Family, quantity string, place float64) float64 {
+	at, values := f.Curve(family, quantity)
+	if i := slices.Index(at, place); i >= 0 {
+		return values[i]
+	}
+	return nan
 }
 
 // advantage is the paper's: the generic arm's one-step error over the physics arm's.

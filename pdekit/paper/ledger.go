@@ -41,7 +41,7 @@ func (k Kind) OurText(c Case) string {
 		return c.Words
 	case math.IsInf(c.Ours.Value, 0):
 		return "diverged"
-	case math.IsNaN(c.Ours.Low):
+	case math.IsNaN(c.Ours.Low) || c.Ours.Low == c.Ours.High:
 		return fmt.Sprintf(verb, c.Ours.Value)
 	default:
 		return fmt.Sprintf(verb+" ["+verb+", "+verb+"]", c.Ours.Value, c.Ours.Low, c.Ours.High)

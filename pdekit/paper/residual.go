@@ -52,7 +52,9 @@ const (
 // The paper's floors, which it calls root mean squares, and the ranges of its overheads on a GPU.
 var (
 	paperFloors    = map[string]float64{"heat": 1.5e-11, "advdiff": 4.8e-10, "burgers": 9.8e-6, "kdv": 4.7e-6, "allencahn": 1.4e-11}
-	paperOverheads = map[string]string{"heat": "11–12%", "allencahn": "11–12%", "advdiff": "20–23%", "burgers": "20–23%", "kdv": "20–23%"}
+	paperOverheads = map[string]Stated{
+		"heat": saysBetween(11, 12), "allencahn": saysBetween(11, 12), "advdiff": saysBetween(20, 23), "burgers": saysBetween(20, 23), "kdv": saysBetween(20, 23),
+	}
 )
 
 // ResidualAt returns the experiment at a scale. Only smoke scale cuts anything.
@@ -206,7 +208,8 @@ func (r ResidualResult) Costs() table.Table {
 	}
 	for _, family := range r.Residual.Families {
 		data, physics := r.Value(family, DataMilliseconds), r.Value(family, PhysicsMilliseconds)
-		t.Rows = append(t.Rows, []string{family.Title, format("%.3f", data), format("%.3f", physics), format("%.0f%%", 100*(physics/data-1)), cmp.Or(paperOverheads[family.Name], "–")})
+		theirs, given := paperOverheads[family.Name]
+		t.Rows = append(t.Rows, []string{family.Title, format("%.3f", data), format("%.3f", physics), format("%.0f%%", 100*(physics/data-1)), either(given, fmt.Sprintf("%g–%g%%", theirs.Low, theirs.High), "–")})
 	}
 	return t
 }

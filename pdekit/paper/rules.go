@@ -134,6 +134,11 @@ func pointEstimate(value float64) stats.Interval {
 	return stats.Interval{Value: value, Low: nan, High: nan}
 }
 
+// exactly is a value that nothing random goes into, and so its own interval.
+func exactly(value float64) stats.Interval {
+	return stats.Interval{Value: value, Low: value, High: value}
+}
+
 // divergedEstimate stands for runs that were made and gave no finite error. It meets no rule.
 var divergedEstimate = pointEstimate(math.Inf(1))
 

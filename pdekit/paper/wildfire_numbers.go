@@ -1,10 +1,13 @@
 package paper
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 
-	"github.com/pdekit/lab/pdekit/boost"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/pdekit/lab/pdekit/price"
 	"github.com/pdekit/lab/pdekit/stats"
 )
@@ -33,17 +36,26 @@ func (r WildfireResult) Numbers() Numbers {
 	e.count(len(ledger), "ledger/comparisons")
 	e.count(len(ledger.Inverted()), "ledger/inverted")
 	e.value(ledger.Floor(), "ledger/floor")
+	e.count(countOf(r.distinct(), func(run WildfireRun) bool {
+		return slices.ContainsFunc(run.Cells, func(c price.Cell) bool { return c.Screen.Gap.Value < ledger.Floor() })
+	}), "ledger/configurations with a gap under the floor")
 	for _, run := range r.distinct() {
 		e.configuration(run)
 	}
-	for i, run := range r.Runs {
-		if i > 0 && run.Config.Repeat && r.Headline().Config == WildfireConfigs[0] {
-			e.count(run.unlike(r.Headline()), run.Config.Tag, "scores unlike ctx")
+	head, small := r.Headline(), 0
+	for _, run := range r.Runs[1:] {
+		if run.Config.Block != head.Config.Block { // The spatial folds are then others.
+			run.Cells = slices.DeleteFunc(slices.Clone(run.Cells), func(c price.Cell) bool { return c.Protocol == "spatial" })
+		}
+		if head.Config == WildfireConfigs[0] && !run.Config.FourClasses {
+			e.count(run.unlike(head), run.Config.Tag, "scores unlike ctx")
 		}
 	}
-	for _, c := range r.Headline().Cells {
-		e.details(r.Headline().Config.Tag+"/"+c.Protocol, c)
+	for _, c := range head.Cells {
+		e.details(head.Config.Tag+"/"+c.Protocol, c)
+		small += countOf(c.Scores, func(s price.Score) bool { return math.Abs(c.Cost(s.Name).Price.Value) < ledger.Floor() })
 	}
+	e.count(small, "ledger/headline prices under the floor")
 	return Numbers{Estimates: e}
 }
 
@@ -59,7 +71,10 @@ func (e estimates) configuration(run WildfireRun) {
 		for _, s := range c.Scores {
 			e.interval(s.Interval, tag, c.Protocol, s.Name)
 		}
-		e.differences(tag+"/"+c.Protocol, c, "MC-GEO_ONLY", "WX_ONLY-MAJORITY", "MC-MONO_sc")
+		e.differences(tag+"/"+c.Protocol, c, "MC-GEO_ONLY", "WX_ONLY-MAJORITY", "MC-MONO_sc", "MIB-MONO_sc")
+		e.value(auxiliarySpread(c), tag, c.Protocol, "MIB spread")
+		e.value(c.Ledger.Floor(), tag, c.Protocol, "largest inversion")
+		e.count(len(c.Ledger.Inverted()), tag, c.Protocol, "inverted")
 		e.value(c.Screen.Floor(), tag, c.Protocol, "range of the gap")
 	}
 	for j, driver := range wildfireDrivers {
@@ -72,7 +87,6 @@ func (e estimates) configuration(run WildfireRun) {
 		}
 		if effects != nil {
 			e.count(countOf(effects, func(f price.Effect) bool { return f.Sign() == run.Study.Drivers[j].Sign }), tag, driver, "agree")
-			e.count(countOf(effects, func(f price.Effect) bool { return f.Sign() == boost.Rising }), tag, driver, "rising")
 			e.count(countOf(effects, price.Effect.Identified), tag, driver, "identified")
 			e.value(stats.Mean(values).Value, tag, driver, "effect")
 		}
@@ -90,9 +104,12 @@ func (e estimates) differences(cell string, c price.Cell, pairs ...string) {
 
 func (e estimates) details(cell string, c price.Cell) {
 	e.differences(cell, c, "GEO_ONLY-WX_ONLY", "MC-MONO_naive", "WX_ONLY-PHYS_sc", "MONO_sc-GEO_ONLY", "MONO_naive-GEO_ONLY", "MONO_sc-MIB_fm", "MIB_fp-MIB")
+	e.count(countOf(c.Scores, func(s price.Score) bool { return s.Priced() && !c.Cost(s.Name).Dominates() }), cell, "arms beaten by their ablation")
 	for _, s := range c.Scores {
+		e.value(stat.Mean(s.ByFold, nil), cell, s.Name, "fold mean")
+		e.value(stat.StdDev(s.ByFold, nil), cell, s.Name, "fold deviation")
 		for class, f1 := range s.ByClass {
-			e.value(f1, cell, s.Name, "class "+string(rune('0'+class)))
+			e.value(f1, cell, s.Name, fmt.Sprint("class ", class))
 		}
 		for signs, v := range map[string]price.Violations{"own": s.Own(), "textbook": s.Declared, "screened": s.Screened} {
 			if e.value(v.Total().Rate(), cell, s.Name, signs); s.Name != "MC" || v == nil {

@@ -79,8 +79,7 @@ func (r WildfireResult) TableVI() table.Table {
 	return r.stacked("Table VI.", func(run WildfireRun) table.Table {
 		t := table.Table{Caption: "The spread of the MIB arms should not exceed MIB − MONO_sc.", Header: []string{"protocol", "spread", "bound", "excess", ""}}
 		for _, c := range run.Cells {
-			scores := []float64{c.Score("MIB").Value, c.Score("MIB_fp").Value, c.Score("MIB_fm").Value}
-			spread, bound, flag := slices.Max(scores)-slices.Min(scores), c.Difference("MIB", "MONO_sc").Value, ""
+			spread, bound, flag := auxiliarySpread(c), c.Difference("MIB", "MONO_sc").Value, ""
 			if spread > bound {
 				flag = "exceeded"
 			}
@@ -88,6 +87,11 @@ func (r WildfireResult) TableVI() table.Table {
 		}
 		return t
 	})
+}
+
+func auxiliarySpread(c price.Cell) float64 {
+	scores := []float64{c.Score("MIB").Value, c.Score("MIB_fp").Value, c.Score("MIB_fm").Value}
+	return slices.Max(scores) - slices.Min(scores)
 }
 
 // TableVII lists every inversion of the ledger.

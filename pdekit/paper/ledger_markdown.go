@@ -1,0 +1,52 @@
+package paper
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Markdown returns a section for each topic, with a row for each claim. Many cases get a table of their own, folded.
+func (l Ledger) Markdown() string {
+	var b strings.Builder
+	for _, topic := range l.byTopic() {
+		fmt.Fprintf(&b, "## %s\n\n| Claim | The paper's | Ours | Status |\n|---|---|---|---|\n", topic[0].Topic)
+		var origins []string
+		for _, r := range topic {
+			b.WriteString(markdownRow(fmt.Sprintf("`%s` %s<br><sub>%s. Rule: %s.</sub>", r.ID, markdownText(r.Statement), r.Source, r.Kind),
+				markdownLines(r.Paper()), markdownLines(cmp.Or(r.Ours(), "–")), r.Outcome()))
+			if r.Origin != "" && !slices.Contains(origins, r.Origin) {
+				origins = append(origins, r.Origin)
+			}
+		}
+		for _, remark := range topic.remarks(func(id string) string { return "`" + id + "`" }) {
+			fmt.Fprintf(&b, "\n%s\n", remark)
+		}
+		for _, r := range topic {
+			if len(r.Cases) > listed {
+				b.WriteString(r.foldedCases())
+			}
+		}
+		if origins != nil {
+			fmt.Fprintf(&b, "\n<sub>From %s.</sub>\n", strings.Join(origins, ". And from "))
+		}
+		b.WriteString("\n")
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+func (r Ruling) foldedCases() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "\n<details><summary>The %d cases of <code>%s</code></summary>\n\n| Case | The paper's | Ours | Meets the rule |\n|---|---|---|---|\n", len(r.Cases), r.ID)
+	for _, c := range r.Cases {
+		b.WriteString(markdownRow(markdownText(c.Name), r.Kind.PaperText(c), r.Kind.OurText(c), r.Meets(c)))
+	}
+	return b.String() + "\n</details>\n"
+}
+
+func markdownRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
+var markdownText = strings.NewReplacer("|", `\|`, "*", `\*`, "<", "&lt;").Replace
+
+func markdownLines(text string) string { return strings.ReplaceAll(markdownText(text), "; ", "<br>") }
