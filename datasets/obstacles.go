@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/provenance"
@@ -78,6 +76,3 @@ func (r ObstacleRecipe) layOut(starts []field.Field) error {
 	}
 	return nil
 }
-
-// HasObstacles reports whether any mask has an obstacle in it. The audit, the residuals and [solve.Run] assume that none has.
-func HasObstacles(t field.Trajectories) bool { return floats.Sum(t.Masks) > 0 }

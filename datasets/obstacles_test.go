@@ -19,7 +19,7 @@ func TestObstacleDataFollowsItsOwnMasks(t *testing.T) {
 		t.Fatal(err, data.Validate())
 	}
 	again, err := solve.Upwind(t.Context(), Drift, data.Test.Starts(), data.Test.Times, solve.UpwindOptions{Step: r.Step})
-	if err != nil || !HasObstacles(data.Test) || !slices.Equal(again.Values, data.Test.Values) {
+	if err != nil || !data.Test.HasObstacles() || !slices.Equal(again.Values, data.Test.Values) {
 		t.Errorf("the test split's starts and masks give other trajectories: %v", err)
 	}
 	r.Train = 9

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,31 @@ func TestFilesThatCouldBeMisreadInSilence(t *testing.T) {
 		file, err := Open(filepath.Join(folder, c.name), c.opts)
 		if got := fmt.Sprintln(err, file.Notes, "nu", file.Parameters["nu"]); !strings.Contains(got, c.want) {
 			t.Errorf("%s with %+v gave %s, want %q", c.name, c.opts, got, c.want)
+		}
+	}
+}
+
+func TestMasksFromPython(t *testing.T) {
+	folder := t.TempDir()
+	python(t, "masks.py", folder)
+	masks := make([]float64, 3*12*8)
+	for at := range masks {
+		if n, x, y := at/96, at/8%12, at%8; 3+n <= x && x < 6+n && 2 <= y && y < 4 {
+			masks[at] = 1
+		}
+	}
+	for _, c := range []struct {
+		name  string
+		masks []float64
+		says  string
+	}{
+		{"masks.npz", masks, "marks obstacles"}, {"masks.mat", masks, "marks obstacles"}, {"masks.h5", masks, "marks obstacles"},
+		{"masks.nc", masks, "taken as 0"}, {"masks.csv", masks, "marks obstacles"}, {"shared.npz", slices.Repeat(masks[:96], 3), "marks obstacles"},
+		{"fluid.npz", nil, "is not used"}, {"moving.npz", nil, "changes with time"}, {"image.npz", nil, "holds 255"}, {"turned.npz", nil, "does not have the axes"},
+	} {
+		file, err := Open(filepath.Join(folder, c.name), Options{})
+		if got := fmt.Sprint(err, file.Notes); !slices.Equal(file.Masks, c.masks) || !strings.Contains(got, c.says) {
+			t.Errorf("%s gave %d values of masks and %s, want %q", c.name, len(file.Masks), got, c.says)
 		}
 	}
 }

@@ -66,6 +66,8 @@ type Findings struct {
 	Outlier *Place
 	// Pairs counts the pairs of neighbouring snapshots that were sampled, of AllPairs.
 	Pairs, AllPairs int
+	// Obstacles says that the data has some. Neither residual knows of them.
+	Obstacles bool
 
 	spectra spectra
 }
@@ -92,7 +94,7 @@ func (c Coefficient) Off() bool {
 // it is valid where the other is not, or neither is valid and it leaves under half as much.
 func (f Findings) NeedsSolver() bool {
 	trained := math.Hypot(f.Residual, f.Rounding)
-	return trained > Tolerance && f.SolverResidual <= max(Tolerance, trained/2)
+	return !f.Obstacles && trained > Tolerance && f.SolverResidual <= max(Tolerance, trained/2)
 }
 
 // Audit says, without training, whether eq's residual is a valid constraint on evenly spaced trajectories.
@@ -113,7 +115,7 @@ func Audit(ctx context.Context, eq equation.Equation, t field.Trajectories) (Fin
 	if all.rate() == 0 {
 		return Findings{}, errors.New("the snapshots never change, so there is no step to audit: check which variable and axes were read")
 	}
-	f := Findings{Equation: eq, SolverResidual: math.NaN(), Pairs: all.Len(), AllPairs: t.Len() * (len(t.Times) - 1)}
+	f := Findings{Equation: eq, SolverResidual: math.NaN(), Pairs: all.Len(), AllPairs: t.Len() * (len(t.Times) - 1), Obstacles: t.HasObstacles()}
 	residuals, err := all.residuals()
 	if err != nil {
 		return Findings{}, err

@@ -30,6 +30,10 @@ func (f Findings) Summary() string {
 	if f.SolverFailure != nil {
 		say("The equation's solver could not be tried, since %v. If the equation is sound but very stiff, the step may be to blame: pdekit solve will tell.", f.SolverFailure)
 	}
+	if f.Obstacles && f.Verdict != Valid {
+		say("The data has obstacles, and both residuals assume that there are none. Their edges alone can cause this verdict, whatever the grid and the coefficients.")
+		return strings.Join(lines, "\n")
+	}
 	if f.Outlier != nil && f.Verdict != Valid {
 		say("Most of the residual is in one place: trajectory %d, at its worst after t = %.6g. Check the data there first.", f.Outlier.Trajectory, f.Outlier.Time)
 	}

@@ -44,6 +44,11 @@ func (t Trajectories) Mask(trajectory int) []float64 {
 	return slices.Clip(t.Masks[trajectory*n:][:n])
 }
 
+// HasObstacles reports whether any mask has an obstacle in it.
+func (t Trajectories) HasObstacles() bool {
+	return slices.ContainsFunc(t.Masks, func(v float64) bool { return v != 0 })
+}
+
 func (t Trajectories) validateMasksAndTasks() error {
 	if t.Tasks != nil && len(t.Tasks) != t.Len() {
 		return fmt.Errorf("there are %d tasks for %d trajectories: give one for each, or none", len(t.Tasks), t.Len())

@@ -14,6 +14,7 @@ import (
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/progress"
 	"github.com/pdekit/lab/pdekit/solve"
 	"github.com/pdekit/lab/pdekit/surrogate"
 )
@@ -207,6 +208,9 @@ func (m Predictor) Rollout(ctx context.Context, starts []field.Field, time float
 			out.Tasks = append(out.Tasks, make([]int, len(starts)-len(out.Tasks))...)
 			out.Tasks[i] = start.Task
 		}
+	}
+	if out.HasObstacles() && !on.program.layout.Masked {
+		progress.Note(ctx, "The starts have obstacles, and this model reads no mask, so it ignores them. Train one on data that has masks.")
 	}
 	for k := range out.Times {
 		out.Times[k] = time + float64(k)*m.Interval()

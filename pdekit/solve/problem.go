@@ -23,8 +23,8 @@ type problem struct {
 	illPosed []string
 }
 
-func newProblem(eq equation.Equation, starts []field.Field, times []float64, opts Options) (*problem, error) {
-	coefs := opts.Coefs
+// checkedProblem returns the part of a problem that every method needs, which is its output.
+func checkedProblem(eq equation.Equation, starts []field.Field, times []float64, coefs map[string][]float64) (*problem, error) {
 	if err := eq.Err(); err != nil {
 		return nil, err
 	}
@@ -44,15 +44,27 @@ func newProblem(eq equation.Equation, starts []field.Field, times []float64, opt
 		}
 		out.Coefs[name] = slices.Clone(coefs[name])
 	}
-	p := &problem{out: out, aliased: opts.Aliased, symbols: make([][]complex128, len(starts)), illPosed: make([]string, len(starts))}
+	return &problem{out: out}, nil
+}
+
+// newProblem returns a problem for the spectral solver.
+func newProblem(eq equation.Equation, starts []field.Field, times []float64, opts Options) (*problem, error) {
+	p, err := checkedProblem(eq, starts, times, opts.Coefs)
+	if err != nil {
+		return nil, err
+	}
+	if p.out.HasObstacles() {
+		return nil, errors.New("the fields have obstacles, and the spectral solver would go through them: use solve.Upwind, or take the masks away")
+	}
+	p.aliased, p.symbols, p.illPosed = opts.Aliased, make([][]complex128, len(starts)), make([]string, len(starts))
 	p.remainder, p.nonlinear = eq.Remainder()
 	for i := range starts {
-		if i > 0 && len(coefs) == 0 {
+		if i > 0 && len(opts.Coefs) == 0 {
 			p.symbols[i], p.illPosed[i] = p.symbols[0], p.illPosed[0]
 			continue
 		}
 		bound := p.bound(eq, i)
-		if p.symbols[i], err = bound.Symbol(out.Grid); err != nil {
+		if p.symbols[i], err = bound.Symbol(p.out.Grid); err != nil {
 			return nil, err
 		}
 		p.illPosed[i] = strings.Join(bound.Warnings(), "; ")
@@ -93,5 +105,28 @@ func newOutput(starts []field.Field, times []float64) (out field.Trajectories, e
 	for i, start := range starts {
 		copy(out.At(i, 0).Values, start.Values)
 	}
-	return out, nil
+	return out, keepMasksAndTasks(&out, starts)
+}
+
+// keepMasksAndTasks gives out those of the starts. If any start has a mask, those that have none get one with no obstacle.
+func keepMasksAndTasks(out *field.Trajectories, starts []field.Field) error {
+	points := out.Grid.Points()
+	for i, start := range starts {
+		if start.Mask != nil {
+			if len(start.Mask) != points {
+				return fmt.Errorf("the mask of start %d has %d values: give one for each of the %d points", i, len(start.Mask), points)
+			}
+			if out.Masks == nil {
+				out.Masks = make([]float64, len(starts)*points)
+			}
+			copy(out.Mask(i), start.Mask)
+		}
+		if start.Task != 0 {
+			if out.Tasks == nil {
+				out.Tasks = make([]int, len(starts))
+			}
+			out.Tasks[i] = start.Task
+		}
+	}
+	return nil
 }

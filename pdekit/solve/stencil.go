@@ -27,7 +27,7 @@ func newStencil(eq equation.Equation, grid field.Grid) (stencil, error) {
 	cx, cy, nu := -take(field.Order{X: 1}), -take(field.Order{Y: 1}), take(field.Order{Laplacians: 1})
 	nuX, nuY := nu+take(field.Order{X: 2}), nu+take(field.Order{Y: 2})
 	if _, rest := eq.Remainder(); rest || len(factors) > 0 {
-		return stencil{}, fmt.Errorf("the obstacle solver cannot solve %v: it takes only constant multiples of u_x, u_y, u_xx, u_yy and lap(u); with no obstacles, use solve.Run", eq)
+		return stencil{}, fmt.Errorf("the obstacle solver cannot solve %v: it takes only constant multiples of u_x, u_y, u_xx, u_yy and lap(u); other equations are solved only with no obstacles", eq)
 	}
 	if nuX < 0 || grid.Planar() && nuY < 0 {
 		return stencil{}, fmt.Errorf("%v has a negative viscosity, for which no step is stable: check its sign", eq)

@@ -46,18 +46,13 @@ func Upwind(ctx context.Context, eq equation.Equation, starts []field.Field, tim
 	if !(opts.Step >= 0) || math.IsInf(opts.Step, 0) {
 		return Solution{}, fmt.Errorf("the step is %g: give a positive one, or none for half of the largest stable one", opts.Step)
 	}
-	p, err := newProblem(eq, starts, times, Options{Coefs: opts.Coefs})
+	p, err := checkedProblem(eq, starts, times, opts.Coefs)
 	if err != nil {
 		return Solution{}, err
 	}
 	out := p.out
-	if out.Masks, err = masksOf(starts); err != nil {
-		return Solution{}, err
-	}
-	if slices.ContainsFunc(starts, func(f field.Field) bool { return f.Task != 0 }) {
-		for _, start := range starts {
-			out.Tasks = append(out.Tasks, start.Task)
-		}
+	if i := slices.IndexFunc(out.Masks, func(v float64) bool { return v != 0 && v != 1 }); i >= 0 {
+		return Solution{}, fmt.Errorf("the mask of start %d holds %g: it must be 1 inside an obstacle, and 0 outside", i/out.Grid.Points(), out.Masks[i])
 	}
 	stencils, largest := make([]stencil, len(starts)), math.Inf(1)
 	for i := range stencils {
@@ -85,20 +80,4 @@ func Upwind(ctx context.Context, eq equation.Equation, starts []field.Field, tim
 		return Solution{}, err
 	}
 	return Solution{Trajectories: out, Step: legs.longestStep()}, nil
-}
-
-// masksOf joins the starts' masks. If any start has one, those that have none get one with no obstacle.
-func masksOf(starts []field.Field) ([]float64, error) {
-	if !slices.ContainsFunc(starts, func(f field.Field) bool { return f.Mask != nil }) {
-		return nil, nil
-	}
-	points := starts[0].Grid.Points()
-	masks := make([]float64, len(starts)*points)
-	for i, start := range starts {
-		if start.Mask != nil && len(start.Mask) != points || slices.ContainsFunc(start.Mask, func(v float64) bool { return v != 0 && v != 1 }) {
-			return nil, fmt.Errorf("the mask of start %d must have a value for each of the %d points: 1 inside an obstacle, and 0 outside", i, points)
-		}
-		copy(masks[i*points:], start.Mask)
-	}
-	return masks, nil
 }

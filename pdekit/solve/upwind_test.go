@@ -176,6 +176,19 @@ func TestUpwindRefusals(t *testing.T) {
 	}
 }
 
+func TestTheSpectralSolverRefusesObstaclesAndKeepsEmptyMasks(t *testing.T) {
+	starts := solve.RandomFields(oblong(8, 8), 2, 2, 1, 0)
+	starts[1].Mask, starts[1].Task = make([]float64, 64), 3
+	got, err := solve.Run(t.Context(), drift(1, 1, 1), starts, []float64{0, 1}, solve.Options{})
+	if err != nil || len(got.Masks) != 128 || !slices.Equal(got.Tasks, []int{0, 3}) {
+		t.Errorf("got %d values of masks and the tasks %v: %v", len(got.Masks), got.Tasks, err)
+	}
+	starts[1].Mask[5] = 1
+	if _, err := solve.Run(t.Context(), drift(1, 1, 1), starts, []float64{0, 1}, solve.Options{}); err == nil || !strings.Contains(err.Error(), "use solve.Upwind") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRectanglesScaleWithTheGrid(t *testing.T) {
 	one, random := solve.Rectangles{Count: 1, Shortest: 6.0 / 64, Longest: 16.0 / 64}, rand.New(rand.NewPCG(1, 2))
 	for n, sides := range map[int][2]float64{64: {6, 16}, 32: {3, 8}, 4: {1, 1}} {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/equation"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/solve"
 )
@@ -47,7 +49,7 @@ FILE is .npy, .npz, MAT, HDF5, netCDF-4 or CSV, and OUT is .npz or .csv.`,
 			if err != nil {
 				return err
 			}
-			solution, err := solve.Run(ctx, eq, file.Starts(), file.Times, solve.Options{Step: float64(step), Coefs: file.Coefs})
+			solution, method, err := solveFile(ctx, eq, file.Trajectories, float64(step))
 			if err != nil {
 				return err
 			}
@@ -63,14 +65,24 @@ FILE is .npy, .npz, MAT, HDF5, netCDF-4 or CSV, and OUT is .npz or .csv.`,
 				result.Distance = &distance
 				outcome = fmt.Sprintf("The largest relative L2 distance from %s is %.2g, %s.", args[0], distance, where)
 			}
-			return emit(cmd, result, fmt.Sprintf("Solved %v with step %.3g.\nWrote %s: %v.\n%s",
-				eq, solution.Step, out, datasets.File{Trajectories: solution.Trajectories}, outcome))
+			return emit(cmd, result, fmt.Sprintf("Solved %v%s with step %.3g.\nWrote %s: %v.\n%s",
+				eq, method, solution.Step, out, datasets.File{Trajectories: solution.Trajectories}, outcome))
 		},
 	}
 	problem.add(cmd)
 	cmd.Flags().StringVar(&out, "out", "", "the .npz or .csv file to write (required)")
-	cmd.Flags().Var(&step, "step", "the longest time step; without it, one that has converged is found")
+	cmd.Flags().Var(&step, "step", "the longest time step; without it, one that has converged is found, or around obstacles half of the largest stable one")
 	return cmd
+}
+
+// solveFile solves from the file's first snapshots, around any obstacles. The words say so if there are some.
+func solveFile(ctx context.Context, eq equation.Equation, file field.Trajectories, step float64) (solution solve.Solution, words string, err error) {
+	if file.HasObstacles() {
+		solution, err = solve.Upwind(ctx, eq, file.Starts(), file.Times, solve.UpwindOptions{Step: step, Coefs: file.Coefs})
+		return solution, " around the obstacles, by first-order upwind differences", err
+	}
+	solution, err = solve.Run(ctx, eq, file.Starts(), file.Times, solve.Options{Step: step, Coefs: file.Coefs})
+	return solution, "", err
 }
 
 // checkSolveOutput finds what would stop the result from being written, before the work is done.
