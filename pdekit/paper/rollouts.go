@@ -14,7 +14,7 @@ import (
 
 // rescored returns an arm whose runs have their errors on other test data. A run that diverged keeps its infinite ones.
 // If adapt is not nil, it changes each seed's model first.
-func rescored(ctx context.Context, arm study.ArmResult, test field.Trajectories, adapt func(seed uint64, m fit.Predictor) (fit.Predictor, error)) (study.ArmResult, error) {
+func rescored(ctx context.Context, arm study.ArmResult, test field.Trajectories, adapt func(fit.Predictor) (fit.Predictor, error)) (study.ArmResult, error) {
 	arm.Runs = slices.Clone(arm.Runs)
 	return arm, sweep.Each(ctx, len(arm.Runs), func(ctx context.Context, i int) error {
 		run := &arm.Runs[i]
@@ -24,7 +24,7 @@ func rescored(ctx context.Context, arm study.ArmResult, test field.Trajectories,
 		}
 		model := trained.Predictor()
 		if adapt != nil {
-			if model, err = adapt(run.Seed, model); err != nil {
+			if model, err = adapt(model); err != nil {
 				return err
 			}
 		}
