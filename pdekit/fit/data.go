@@ -29,6 +29,8 @@ type Data struct {
 	obstacles []float32
 	coefs     []coef
 	key       store.Key
+	// keeper is where the solver's steps are kept, or nil.
+	keeper *store.Store
 	// placed holds a function that returns the tables, for each backend that has asked for them.
 	placed sync.Map
 }

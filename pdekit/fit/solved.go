@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -41,7 +42,7 @@ func (d *Data) forPenalty(ctx context.Context, b backend.Backend, penalty object
 	if asked == nil {
 		return d, nil
 	}
-	solved, err := d.solve(ctx, *asked)
+	solved, err := d.solvedOnce(ctx, *asked)
 	if err != nil {
 		return nil, fmt.Errorf("the solver cannot step from the training snapshots: %w", err)
 	}
@@ -49,6 +50,42 @@ func (d *Data) forPenalty(ctx context.Context, b backend.Backend, penalty object
 		source: d.source, grid: d.grid, units: d.units, trajectories: d.trajectories, times: d.times, snapshots: d.snapshots, coefs: d.coefs,
 		obstacles: d.obstacles, solved: solved, key: store.KeyOf("with solved steps", d.key, store.KeyOfValues(solved)),
 	}, nil
+}
+
+// KeepIn has the solver's steps from d's snapshots kept in a store, if a penalty asks for them.
+func (d *Data) KeepIn(s store.Store) { d.keeper = &s }
+
+// solvedVersion stands in the key of kept steps for the solver. Raise it when they change by more than rounding.
+const solvedVersion = 1
+
+// solvedSteps is float32 values, least significant byte first.
+type solvedSteps []byte
+
+func (solvedSteps) StoreKind() store.Kind { return store.Solved }
+
+// solvedOnce is [Data.solve], or what that has left in the store.
+func (d *Data) solvedOnce(ctx context.Context, eq equation.Equation) ([]float32, error) {
+	if d.keeper == nil {
+		return d.solve(ctx, eq)
+	}
+	key := store.KeyOf(fmt.Sprintln("solved steps", solvedVersion, eq.String(), d.units), store.KeyOfTrajectories(d.source))
+	kept, found, err := store.Get[solvedSteps](*d.keeper, key)
+	if err != nil {
+		return nil, err
+	}
+	if found {
+		solved := make([]float32, len(d.snapshots))
+		_, err := binary.Decode(kept, binary.LittleEndian, solved)
+		return solved, err
+	}
+	solved, err := d.solve(ctx, eq)
+	if err != nil {
+		return nil, err
+	}
+	if kept, err = binary.Append(nil, binary.LittleEndian, solved); err == nil {
+		_ = store.Put(*d.keeper, key, kept) // A store that is read-only may still hold every run.
+	}
+	return solved, err
 }
 
 // solve takes one converged step from every snapshot that has a successor.

@@ -39,6 +39,8 @@ const (
 	Fit Kind = "fit"
 	// Pointer leads to a run from any kind of machine.
 	Pointer Kind = "pointer"
+	// Solved is the solver's steps from a training set's snapshots.
+	Solved Kind = "solved"
 	// Other is a value that names no kind.
 	Other Kind = "other"
 )

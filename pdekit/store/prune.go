@@ -35,7 +35,7 @@ func (p Pruning) check(entries Entries) error {
 	if p.All && (len(p.Kinds) > 0 || p.Unused > 0) {
 		return errors.New("all entries and only some were chosen: choose one or the other")
 	}
-	known := []Kind{Run, Checkpoint, Score, Fit, Pointer, Other, Damaged, Unfinished}
+	known := []Kind{Run, Checkpoint, Score, Fit, Pointer, Solved, Other, Damaged, Unfinished}
 	for _, kind := range p.Kinds {
 		if !slices.Contains(known, kind) && !slices.ContainsFunc(entries, func(e Entry) bool { return e.Kind == kind }) {
 			return fmt.Errorf("there is no kind of entry %q: the kinds are %v", kind, known)

@@ -25,7 +25,7 @@ func Answer(ctx context.Context, questions ...Question) ([]Result, error) {
 	plans := make([]*plan, len(questions))
 	var jobs []fit.Job
 	for i, q := range questions {
-		if plans[i], err = q.plan(ctx, b); err != nil {
+		if plans[i], err = q.plan(ctx, b, s); err != nil {
 			return nil, err
 		}
 		for _, c := range slices.Concat(plans[i].contests...) {

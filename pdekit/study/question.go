@@ -19,6 +19,7 @@ import (
 	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/store"
 	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
@@ -81,7 +82,7 @@ type plan struct {
 	gauges   map[string]fit.Gauge
 }
 
-func (q Question) plan(ctx context.Context, b backend.Backend) (*plan, error) {
+func (q Question) plan(ctx context.Context, b backend.Backend, s store.Store) (*plan, error) {
 	if q.Seeds < 1 || q.Seeds > MaxSeeds {
 		return nil, fmt.Errorf("a comparison takes 1 to %d seeds, not %d", MaxSeeds, q.Seeds)
 	}
@@ -92,6 +93,7 @@ func (q Question) plan(ctx context.Context, b backend.Backend) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	data.KeepIn(s)
 	p := &plan{Question: q, units: data.Units(), gauges: map[string]fit.Gauge{}}
 	if err := p.audit(ctx); err != nil {
 		return nil, err

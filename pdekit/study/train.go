@@ -44,6 +44,7 @@ func Train(ctx context.Context, data datasets.Splits, model surrogate.Model, pen
 	if err != nil {
 		return Model{}, err
 	}
+	prepared.KeepIn(s)
 	jobs, err := fit.Jobs(ctx, b, prepared, model, penalty, settings)
 	if err != nil {
 		return Model{}, err

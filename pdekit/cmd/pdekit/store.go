@@ -73,7 +73,7 @@ func newPruneCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().Float64Var(&days, "unused-days", 0, "remove the entries that have not been used for this many `DAYS`")
-	cmd.Flags().StringSliceVar(&kinds, "kind", nil, "remove the entries of these `KINDS`: run, checkpoint, score, fit, pointer or other; with --unused-days, only the unused ones")
+	cmd.Flags().StringSliceVar(&kinds, "kind", nil, "remove the entries of these `KINDS`: run, checkpoint, score, fit, pointer, solved or other; with --unused-days, only the unused ones")
 	cmd.Flags().BoolVar(&p.All, "all", false, "remove every entry")
 	cmd.Flags().BoolVar(&p.DryRun, "dry-run", false, "only say what would be removed")
 	cmd.MarkFlagsMutuallyExclusive("all", "kind")
