@@ -93,8 +93,10 @@ func (a npyArray) write(w io.Writer) error {
 	if _, err := w.Write(append([]byte{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, byte(len(text)), 0}, text...)); err != nil {
 		return err
 	}
+	var encoded []byte
 	for chunk := range slices.Chunk(a.numbers, 1<<13) {
-		if err := binary.Write(w, binary.LittleEndian, chunk); err != nil {
+		encoded, _ = binary.Append(encoded[:0], binary.LittleEndian, chunk) // It fails only for other types.
+		if _, err := w.Write(encoded); err != nil {
 			return err
 		}
 	}
