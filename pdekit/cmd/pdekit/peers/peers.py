@@ -266,7 +266,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("job", choices=["train", "solve", "boost"])
     parser.add_argument("--peer", choices=["jax-dft", "jax-fft", "torch", "torch-tuned", "torch-compile", "lightgbm"], default="jax-dft")
-    parser.add_argument("--model", choices=["fno", "unet", "fno2d", "cnn2d"], default="fno")
+    parser.add_argument("--model", choices=["fno", "unet", "fno2d", "cnn2d", "film", "transformer"], default="fno")
     for name, default in {"width": 32, "grid": 64, "batch": 64, "members": 1, "rows": 26681, "columns": 6, "trees": 300}.items():
         parser.add_argument("--" + name, type=int, default=default)
     parser.add_argument("--seconds", type=float, default=4)
@@ -278,6 +278,8 @@ def main() -> None:
         parser.error("the peers of the model fno are jax-dft, jax-fft and torch, and those of any other are torch, torch-tuned and torch-compile")
     if a.model == "fno2d" and a.grid < 24:
         parser.error("fno2d has 12 modes, and needs a grid of at least 24")
+    if a.model in ("film", "transformer") and a.grid < 2 * MODES:
+        parser.error(f"{a.model} has {MODES} modes, and needs a grid of at least {2 * MODES}")
     if a.peer.startswith("torch") and a.members != 1:
         parser.error("only the JAX peers train a stack")
     if a.job != "boost" and (a.loss or a.peer == "lightgbm"):

@@ -27,7 +27,7 @@ SUITES = {
         *(f"solve --per-core --{size}" for size in ("grid 75", "grid 200", "batch 7", "batch 256", "grid 8192 --batch 8")),
     ],
     "models": [
-        *(f"train --per-core --model unet {size}" for size in ("--grid 64", "--width 20 --grid 200 --batch 24")),
+        *(f"train --per-core --model {model} {size}" for model in ("unet", "film", "transformer") for size in ("--grid 64", "--width 20 --grid 200 --batch 24")),
         *(f"train --per-core --model {model} {size}" for model in ("fno2d", "cnn2d") for size in PLANES),
     ],
     "boost": ["boost --per-core", "boost --rows 1000000 --columns 50"],

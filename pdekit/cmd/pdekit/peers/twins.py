@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 from itertools import count
 
+import conditioned
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -150,7 +151,8 @@ def update(a: argparse.Namespace, states: NDArray[np.float64]) -> Callable[[], N
     u = torch.tensor(states, dtype=torch.float32)
     if a.model.endswith("2d"):
         u = u[:, :, None] * u.roll(1, 0)[:, None]
-    target, twin = u.roll(1, 1), {"unet": unet, "fno2d": fno2d, "cnn2d": cnn2d}[a.model]
+    twin = {"unet": unet, "fno2d": fno2d, "cnn2d": cnn2d, "film": conditioned.film, "transformer": conditioned.transformer}[a.model]
+    target = u.roll(1, 1)
     params, predict = twin(a, a.peer != "torch", (u > 0.5).float())
     adam = torch.optim.Adam(params, 1e-3, fused=True)
 

@@ -18,10 +18,12 @@ type Model struct {
 
 // Models has each network that can be timed, under the name that the peers' script gives it.
 var Models = map[string]Model{
-	"fno":   {of: func(w int) surrogate.Model { return surrogate.FNO{Width: w} }, penalty: objective.CrankNicolson(burgers)},
-	"unet":  {of: func(w int) surrogate.Model { return surrogate.UNetLike(surrogate.FNO{Width: w}) }},
-	"fno2d": {of: func(w int) surrogate.Model { return surrogate.FNO{Width: w, Modes: 12, Depth: 4} }, Planar: true},
-	"cnn2d": {of: func(w int) surrogate.Model { return surrogate.CNN{Width: w} }, Planar: true},
+	"fno":         {of: func(w int) surrogate.Model { return surrogate.FNO{Width: w} }, penalty: objective.CrankNicolson(burgers)},
+	"unet":        {of: func(w int) surrogate.Model { return surrogate.UNetLike(surrogate.FNO{Width: w}) }},
+	"film":        {of: func(w int) surrogate.Model { return surrogate.FiLM{Width: w} }},
+	"transformer": {of: func(w int) surrogate.Model { return surrogate.Transformer{Width: w} }},
+	"fno2d":       {of: func(w int) surrogate.Model { return surrogate.FNO{Width: w, Modes: 12, Depth: 4} }, Planar: true},
+	"cnn2d":       {of: func(w int) surrogate.Model { return surrogate.CNN{Width: w} }, Planar: true},
 }
 
 const dt = 5e-3
