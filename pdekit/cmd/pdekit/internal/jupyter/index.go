@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/google/renameio/v2"
 )
@@ -17,8 +18,8 @@ import (
 // IndexName is the name of the page that lists several reports.
 const IndexName = "index.html"
 
-// pageMark tells a report or an index from a page of the user's own.
-const pageMark = `<meta name="generator" content="pdekit report">`
+// pageMark tells a report or an index from a page of the user's own. nbconvert may sort a tag's attributes.
+var pageMark = regexp.MustCompile(`<meta (name="generator" content="pdekit report"|content="pdekit report" name="generator")/?>`)
 
 //go:embed report/index.html.tmpl
 var indexTemplate string
@@ -29,7 +30,7 @@ func CheckPage(path string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err == nil && !bytes.Contains(page, []byte(pageMark)) {
+	if err == nil && !pageMark.Match(page) {
 		return inTheWay(path)
 	}
 	return err
