@@ -47,7 +47,7 @@ uninstall: ## Remove them from PREFIX
 dist: build ## Write the same as an archive under dist/
 	@$(INSTALL_SH) dist "$(COMMIT)"
 
-generate: ## Rewrite the generated kernels and the recorder
+generate: ## Rewrite the generated kernels, the recorder and the page of results
 	go generate ./...
 
 test: ## Run the tests, and the notebooks at smoke scale; TEST_ARGS go to go test

@@ -72,7 +72,7 @@ func init() {
 	}
 	byClass := func(class int) func(Record) []Case {
 		theirs := [][]float64{{0, .406, .597, .700, .605, .602}, {0, .733, .646, .816, .766, .776}, {.940, .969, .964, .979, .973, .974}}
-		return estimatedEach(fmt.Sprint("ctx/iid/%s/class ", class), tableArms[:6], theirs[class]...)
+		return estimatedEach(fmt.Sprintf("ctx/iid/%%s/class %d", class), tableArms[:6], theirs[class]...)
 	}
 	wildfireTopic(200, "Wildfires: the scores", slices.Concat([]Claim{{
 		ID: "wildfire-table", Source: "Abstract, Table II", Kind: KindCount,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pdekit/lab/pdekit/figure"
 	"github.com/pdekit/lab/pdekit/study"
 )
 
@@ -25,17 +26,18 @@ func Evidenced(experiment string) (Evidence, error) {
 	e := Evidence{Experiment: experiment, Ledger: ledger.Of(experiment)}
 	if records := shipped.Of(experiment); records != nil {
 		e.Record = &records[0]
-	} else if len(e.Ledger) == 0 && err == nil {
-		err = fmt.Errorf("pdekit has no record or claim of %q: pdekit run lists the experiments", experiment)
 	}
 	return e, err
 }
 
 // Parts returns the record's, and then the ledger's.
 func (e Evidence) Parts() []fmt.Stringer {
-	parts := []fmt.Stringer{study.Text(fmt.Sprintf("pdekit ships no record of this. To make one: pdekit run %s --scale paper --record FILE", e.Experiment))}
+	parts := []fmt.Stringer{study.Text(fmt.Sprintf("pdekit ships no record of %q. To make one: pdekit run %[1]s --scale paper --record FILE", e.Experiment))}
 	if e.Record != nil {
 		parts = e.Record.Parts()
+		for i, drawn := range e.Record.figures() {
+			parts = slices.Insert(parts, 1+i, fmt.Stringer(drawn))
+		}
 	}
 	if len(e.Ledger) == 0 {
 		return parts
@@ -44,3 +46,26 @@ func (e Evidence) Parts() []fmt.Stringer {
 }
 
 func (e Evidence) String() string { return asText(e.Parts()) }
+
+// figures redraws the main figures of a shipped record, where they need no more than its numbers.
+func (r Record) figures() []figure.Figure {
+	f := r.Findings()
+	f.Settings = "Recorded. " + f.Settings
+	switch r.Experiment {
+	case "headline":
+		return []figure.Figure{HeadlineResult{Findings: f}.Figure2a()}
+	case "pushforward":
+		return []figure.Figure{PushforwardResult{Findings: f}.Figure1()}
+	case "capacity":
+		return []figure.Figure{CapacityResult{Findings: f}.Figure2b()}
+	case "nonredundancy":
+		return []figure.Figure{NonRedundancyResult{Findings: f}.Figure4()}
+	case "underresolution":
+		return []figure.Figure{UnderResolutionResult{Findings: f}.Advantage()}
+	case "lossscale":
+		return []figure.Figure{LossScaleResult{Findings: f}.Figure()}
+	case "validity":
+		return []figure.Figure{ValidityResult{Findings: f}.Figure(LongStepSeries), ValidityResult{Findings: f}.Figure(CoarseGridSeries)}
+	}
+	return nil
+}

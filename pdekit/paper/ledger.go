@@ -77,7 +77,8 @@ func digest(cases []Case, text func(Case) string, value func(Case) float64) stri
 		return strings.Join(named, "; ")
 	}
 	slices.SortStableFunc(known, func(a, b Case) int { return cmp.Compare(value(a), value(b)) })
-	return fmt.Sprintf("from %s to %s", text(known[0]), text(known[len(known)-1]))
+	least, most := known[0], known[len(known)-1]
+	return fmt.Sprintf("%d cases, from %s to %s", len(cases), text(least), text(most))
 }
 
 // Outcome returns the status, with the number of cases that meet the rule if some do not.

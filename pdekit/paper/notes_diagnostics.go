@@ -1,0 +1,48 @@
+package paper
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pdekit/lab/datasets"
+	"github.com/pdekit/lab/pdekit/stats"
+)
+
+// perFamily joins a phrase about each family into a list.
+func perFamily(families []datasets.Family, phrase func(datasets.Family) string) string {
+	var phrases []string
+	for _, family := range families {
+		phrases = append(phrases, phrase(family)+" for "+family.Title)
+	}
+	last := len(phrases) - 1
+	return either(last > 0, strings.Join(phrases[:last], ", ")+" and ", "") + phrases[last]
+}
+
+func init() {
+	explain(func(all Records) string {
+		f := all["closure"].Findings()
+		return fmt.Sprintf("Checked: the exponent of the tail between neighbouring grids, which a power law would keep steady. From the coarsest pair to the finest it climbs %s, "+
+			"so these tails fall faster than any power, and the paper's exponents lie within both ranges. "+
+			"Likely cause: a fitted exponent then depends on the grids and the time, which the paper does not give.",
+			perFamily(fluxFamilies, func(family datasets.Family) string {
+				grids, tails := f.Curve(family, TailNorm)
+				last := len(grids) - 2
+				return fmt.Sprintf("from %.1f to %.1f", -stats.Exponent(grids[:2], tails[:2]), -stats.Exponent(grids[last:], tails[last:]))
+			}))
+	}, "closure-rates")
+
+	explain(func(all Records) string {
+		f := all["residual"].Findings()
+		var factors []float64
+		for _, family := range datasets.Families {
+			factors = append(factors, math.Exp(math.Abs(math.Log(f.Value(family, Floor32)/paperFloors[family.Name]))))
+		}
+		return fmt.Sprintf("Checked: the same residuals before the root is taken. Those mean squares are %s, each within a factor of %.1f of the paper's figure. "+
+			"A root mean square as small as the paper's for heat is out of reach even in float64, where the time step alone leaves %.1e. "+
+			"Likely cause: the paper prints mean squares under the name of their roots.",
+			perFamily(datasets.Families, func(family datasets.Family) string { return fmt.Sprintf("%.1e", f.Value(family, Floor32)) }),
+			slices.Max(factors), math.Sqrt(f.Value(datasets.Heat, Floor64)))
+	}, "residual-floors")
+}
