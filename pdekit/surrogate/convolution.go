@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/pdekit/lab/pdekit/spectral"
 )
 
 // largestKernel bounds the margin that a convolution adds to its input.
@@ -23,7 +25,24 @@ func Convolution(w Weights, h *graph.Node, out, size int) *graph.Node {
 	}
 	taps := slices.Repeat([]int{size}, len(dims)-3)
 	kernel := w.Param("kernel", math.Sqrt(2/float64(in*power(size, len(taps)))), slices.Concat(taps, []int{in, out})...)
-	return stencil(h, kernel, w.Param("bias", 0, out))
+	bias := w.Param("bias", 0, out)
+	switch {
+	case quickerByModes(dims[3:], in, out, size):
+		return addBias(spectral.Stencil(h, kernel), bias)
+	case 4*in <= out:
+		// The copies of so few channels are small, and so are autodiff's gradients of them.
+		return addBias(weigh(shifted(h, size), kernel), bias)
+	}
+	return stencil(h, kernel, bias)
+}
+
+// largestSpectrum bounds the values in a kernel's Fourier transform, which has two for each point and pair of channels.
+const largestSpectrum = 1 << 24
+
+// quickerByModes reports whether [spectral.Stencil] and its gradients take under half the multiplications of the direct sums.
+func quickerByModes(points []int, in, out, size int) bool {
+	return len(points) == 2 && 2*points[0]*points[1]*in*out <= largestSpectrum &&
+		2*(2*(in+out)*(2*points[0]+points[1])+6*in*out) < 3*size*size*in*out
 }
 
 func power(base, exponent int) int { return int(math.Pow(float64(base), float64(exponent))) }
@@ -35,20 +54,15 @@ func power(base, exponent int) int { return int(math.Pow(float64(base), float64(
 func stencil(h, kernel, bias *graph.Node) *graph.Node {
 	size, taps := kernel.Shape().Dim(1), axesFrom(1, h.Rank()-3)
 	adjoined := func(k *graph.Node) *graph.Node { return graph.Transpose(graph.Reverse(k, taps...), -2, -1) }
-	// Autodiff reaches the result before its arguments, so these are set by the time that the arguments' rules read them.
-	var adjoint, adjoints *graph.Node
+	// Autodiff reaches the result before its arguments, so this is set by the time that the arguments' rules read it.
+	var adjoints *graph.Node
 	ruled := func(x *graph.Node, gradient func() *graph.Node) *graph.Node {
 		return graph.IdentityWithCustomGradient(x, func(_, _ *graph.Node) *graph.Node { return gradient() })
 	}
 	copies := shifted(ruled(h, func() *graph.Node { return weigh(adjoints, adjoined(kernel)) }), size)
-	out := weigh(copies, ruled(kernel, func() *graph.Node {
-		if channels(h) < channels(adjoint) {
-			return overlap(shifted(h, size), adjoint)
-		}
-		return adjoined(overlap(adjoints, h))
-	}))
+	out := weigh(copies, ruled(kernel, func() *graph.Node { return adjoined(overlap(adjoints, h)) }))
 	return graph.IdentityWithCustomGradient(addBias(out, bias), func(_, v *graph.Node) *graph.Node {
-		adjoint, adjoints = v, shifted(v, size)
+		adjoints = shifted(v, size)
 		return v
 	})
 }

@@ -30,7 +30,7 @@ func convolving(t *testing.T, in, out, taps int, points ...int) (f graphtest.Fun
 	}, l.Size
 }
 
-// The grids include ones that the stencil goes round more than once.
+// The sizes reach each way of computing it, and grids that the stencil goes round more than once.
 func TestConvolutionIsItsFormula(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		in, out, taps := rapid.IntRange(1, 9).Draw(r, "in"), rapid.IntRange(1, 18).Draw(r, "out"), 1+2*rapid.IntRange(0, 3).Draw(r, "reach")
@@ -57,7 +57,7 @@ func TestConvolutionIsItsFormula(t *testing.T) {
 
 // The layer has gradient rules of its own, which must also hold when a gradient is differentiated.
 func TestConvolutionsFirstAndSecondDerivatives(t *testing.T) {
-	for _, c := range [][]int{{2, 1}, {4, 7}, {3, 2, 9}, {2, 6, 5}, {3, 1030}, {2, 33, 32}} {
+	for _, c := range [][]int{{2, 1}, {4, 7}, {3, 2, 9}, {2, 9, 8}, {3, 1030}, {2, 33, 32}} {
 		in, points := c[0], c[1:]
 		f, weights := convolving(t, in, 3, 5, points...)
 		x := graphtest.Normal(weights+2*in*size(points), 0.3, 1)

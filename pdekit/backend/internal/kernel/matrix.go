@@ -35,6 +35,12 @@ func Copy(dst []float32, dstRow int, src []float32, srcRow, srcColumn, rows, col
 // RowSums sets each value of dst to the sum of the next n values of src.
 // It takes many rows at a time, since each change from vector code to scalar code costs as much as several rows.
 func RowSums(dst, src []float32, n int) {
+	if n == 2 {
+		for i := range dst {
+			dst[i] = src[2*i] + src[2*i+1]
+		}
+		return
+	}
 	var lanes [64][Slack / 2]float32
 	for first := 0; first < len(dst); first += len(lanes) {
 		sums := dst[first:min(first+len(lanes), len(dst))]
