@@ -47,16 +47,6 @@ func TestEveryBuiltInModelLoadsWithoutItsCode(t *testing.T) {
 	}
 }
 
-// The parameters' shapes do not tell two heads from four.
-func TestATransformerWithOtherHeadsIsRefused(t *testing.T) {
-	model := surrogate.Transformer{Width: 4, Modes: 3, Depth: 1, Heads: 2}
-	path := saved(t, trainedOnHeat(t, model, field.Circle(16), 30))
-	model.Heads = 4
-	if _, err := LoadInto(t.Context(), path, model); err == nil || !strings.Contains(err.Error(), "predicts something else") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestAModelThatWrapsABuiltInOneIsNotSavedAsIt(t *testing.T) {
 	type wrapped struct{ surrogate.FNO }
 	path := saved(t, trainedOnHeat(t, wrapped{surrogate.FNO{Width: 2}}, field.Circle(16), 1))

@@ -152,33 +152,50 @@ func TestAFunctionIsCheckedAgainstWhatWasSaved(t *testing.T) {
 
 const sampleModel = "testdata/format-1.model"
 
-// The sample learnt u_t = 0.3*u_xx around u = 50, with a step of 0.1.
-func TestAModelOfFormatOneOpens(t *testing.T) {
-	m := must(Load(t.Context(), sampleModel))
-	wave := func(amplitude float64) field.Field {
-		return m.Grid().Sample(func(x float64) float64 { return 50 + amplitude*math.Sin(2*x) })
+// Each sample learnt u_t = 0.3*u_xx around u = 50, with a step of 0.1. The CNN also reads a mask, which makes no difference.
+func TestTheSamplesOfEveryFormatOpen(t *testing.T) {
+	paths := []string{sampleModel}
+	for _, name := range surrogate.Names {
+		paths = append(paths, "testdata/format-2/"+name+".model")
 	}
-	got, want := must(m.Step(t.Context(), []field.Field{wave(1)}, nil))[0], wave(math.Exp(-0.3*4*0.1))
-	if miss := got.Sub(want).Norm(); miss > wave(1).Sub(want).Norm()/10 || m.Grid() != field.Circle(16) {
-		t.Errorf("%v It misses by %g.", m, miss)
+	for _, path := range paths {
+		m, err := Load(t.Context(), path)
+		if err != nil {
+			t.Error(err)
+			continue
+		}
+		wave := func(amplitude float64) field.Field {
+			u := m.Grid().Sample(func(x float64) float64 { return 50 + amplitude*math.Sin(2*x) })
+			u.Mask = make([]float64, len(u.Values))
+			return u
+		}
+		got, want := must(givenHeat(m).Step(t.Context(), []field.Field{wave(1)}, nil))[0], wave(math.Exp(-0.3*4*0.1))
+		if miss := got.Sub(want).Norm(); miss > wave(1).Sub(want).Norm()/10 || m.Grid() != field.Circle(16) {
+			t.Errorf("%v It misses by %g.", m, miss)
+		}
 	}
 }
 
 func TestDamagedModelsAreRefused(t *testing.T) {
 	whole := must(os.ReadFile(sampleModel))
-	// edited changes the file as another writer might, with a checksum that is right.
-	edited := func(old, replacement string) []byte {
-		body := bytes.Replace(whole[:len(whole)-sha256.Size], []byte(old), []byte(replacement), 1)
-		sum := sha256.Sum256(body)
-		return append(body, sum[:]...)
+	// editor changes the file as another writer might, with a checksum that is right.
+	editor := func(file []byte) func(old, replacement string) []byte {
+		return func(old, replacement string) []byte {
+			body := bytes.Replace(file[:len(file)-sha256.Size], []byte(old), []byte(replacement), 1)
+			sum := sha256.Sum256(body)
+			return append(body, sum[:]...)
+		}
 	}
+	edited, transformer := editor(whole), editor(must(os.ReadFile("testdata/format-2/transformer.model")))
 	files := map[string][][]byte{
 		"not a saved pdekit model": {nil, whole[:5], []byte("PK\x03\x04 an archive of some length")},
 		`format "3"`:               {edited("model 1", "model 3")},
-		"not the model that was":   {edited(`"width":4`, `"width":5`)},
+		"not the model that was":   {edited(`"width":4`, `"width":5`), transformer(`"heads":2`, `"heads":4`), transformer(`"transformer"`, `"film"`)},
+		`has no model "mamba"`:     {transformer(`"transformer"`, `"mamba"`)},
 		"damaged or cut short": {
 			append(slices.Clone(whole), 0), bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n")), edited(`"points":16`, `"points":1600000000000`),
 			edited(`"depth":1`, `"depth":1000000000`), edited(`"dt":`, `"dt":-`), edited(`"axes"`, `"grid"`), edited(`{`, `[`),
+			transformer(`"step":`, `"step":-`), transformer(`"heads":2`, `"heads":9000000000000000000`),
 		},
 	}
 	for at := len(modelMagic) + 3; at < len(whole); at += 37 {
