@@ -38,14 +38,6 @@ func (r Result) Ledger() (l Ledger) {
 	return l
 }
 
-// Floor returns the largest floor of any protocol.
-func (r Result) Floor() (floor float64) {
-	for _, c := range r.Cells {
-		floor = max(floor, c.Floor)
-	}
-	return floor
-}
-
 // Cell is every arm under one protocol.
 type Cell struct {
 	Protocol string
