@@ -43,7 +43,7 @@ var (
 		"heat": orange, "advdiff": sky, "advectiondiffusion": sky, "burgers": indigo, "kdv": green, "allencahn": pink,
 		"fno2d": indigo, "cnn2d": orange,
 		"scratch": grey, "unet": orange, "finetuned": green, "film": blue, "transformer": purple,
-		"related": green, "rich": blue, "nomap": orange, "purenoise": vermilion,
+		"related": green, "rich": blue, "nomap": orange, "purenoise": pink,
 		"free": vermilion, "constrained": blue, "ablated": teal, "screened": sky,
 		"mc": vermilion, "mononaive": blue, "geoonly": teal, "monosc": sky, "wxonly": orange, "majority": black,
 		"phys": green, "physsc": pink, "mib": indigo, "mibfp": {indigo.colour, triangle}, "mibfm": {indigo.colour, invertedTriangle},

@@ -67,4 +67,7 @@ func init() {
 			Cases:     loss(paperLastLoss, lastLossOf(TransformerArm)),
 		},
 	}})
+	explain(func(Records) string {
+		return "Our last layer starts at zero, so a new model does nothing, and its loss is already small. A loss far above the fields' mean square, as the paper's is, points to a random last layer."
+	}, "conditioning-first-loss")
 }

@@ -89,15 +89,16 @@ func init() {
 			),
 		},
 	}})
+	explain(func(Records) string {
+		return "The paper does not give its random operator. Ours replaces u, so the FNO learns to cancel its own skip connection, as it does from noise. " +
+			"Notebook 17 sets it beside the same operator as a small step from u."
+	}, "relevance-rich-inert", "relevance-rich-helps-allencahn")
 }
 
 func table2Claim(target datasets.Family, source string) Claim {
 	paper := map[string]Stated{}
-	for arm, value := range table2[target.Name] {
-		paper[arm] = says(value)
-		if ends, ok := table2Intervals[target.Name][arm]; ok {
-			paper[arm] = saysWithin(value, ends[0], ends[1])
-		}
+	for _, arm := range RelevanceArms {
+		paper[arm] = table2Entry(target, arm)
 	}
 	return Claim{
 		ID: "relevance-errors-" + target.Name, Source: source, Kind: KindError,

@@ -3,6 +3,7 @@ package paper
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/stats"
@@ -27,6 +28,13 @@ func init() {
 			Cases:     byFinerGrid(func(change stats.Interval) Case { return Case{Paper: saysAtMost(1), Ours: change} }),
 		},
 	}})
+	explain(func(shipped Records) string {
+		f, full := shipped["resolution"].Findings(), ResolutionAt(study.Paper)
+		return fmt.Sprintf("The truth changes with the grid: the solver's answers on %d and %d points lie %.1e apart, beside a rollout error of %.1e. "+
+			"With the truth held, the error changes by %+.1f%%. The paper does not give this experiment's equation or time step.",
+			full.Points, slices.Max(full.Grids), f.Value(datasets.Burgers, TruthGap), f.on(datasets.Burgers, byPoints, float64(full.Points)).Arm(KStepArm).Rollout(),
+			100*(f.Value(datasets.Burgers, OwnChange)-1))
+	}, "resolution-change", "resolution-no-worse")
 }
 
 // byFinerGrid makes a case of each grid's rollout error over that on the training grid.

@@ -1,6 +1,7 @@
 package paper_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -74,6 +75,7 @@ func TestTransferClaimsFollowTheNumbers(t *testing.T) {
 		{"relevance", "related", 1, 3, "related-ties kdv-head-start errors-one-trajectory"},
 		{"relevance", "rich", 16, 1.5, "rich-inert rich-helps-allencahn"},
 		{"relevance", "no-map", 16, 0.52, "noise-hurts noise-penalty"},
+		{"relevance", "pure-noise", 16, paper.Number(math.Inf(1)), "noise-hurts noise-penalty errors-burgers errors-kdv errors-allencahn"},
 		{"resolution", paper.KStepArm, 512, 1.1, "change no-worse"},
 	} {
 		record := storyOf(c.experiment)
@@ -86,9 +88,17 @@ func TestTransferClaimsFollowTheNumbers(t *testing.T) {
 				}
 			}
 		}
+		if found := (paper.TransferFindings{Findings: record.Findings()}); c.experiment != "resolution" {
+			if _, err := found.Curves().SVG(); err != nil || strings.Contains(found.Ratios().String(), "NaN") {
+				t.Errorf("%+v: %v, and %v", c, err, found.Ratios())
+			}
+		}
 		var differ []string
 		for _, ruling := range must(paper.Claims(record)).Of(c.experiment) {
-			if ruling.Status != paper.Reproduced {
+			if ruling.Status == paper.NotRun {
+				t.Errorf("%+v: %s is not run", c, ruling.ID)
+			}
+			if ruling.Status == paper.Differs {
 				differ = append(differ, strings.TrimPrefix(ruling.ID, c.experiment+"-"))
 			}
 		}

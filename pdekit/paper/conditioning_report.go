@@ -84,11 +84,18 @@ func (r ConditioningResult) Summary() string {
 	return strings.Join(slices.Concat(r.standings(), r.limits(), r.Conditioning.caveat(ConditioningAt(study.Paper).Transfer)), "\n")
 }
 
+func (f TransferFindings) conditioningFigures() []figure.Figure {
+	if len(f.in(SourceSeries)) == 0 {
+		return []figure.Figure{f.Curves()}
+	}
+	return []figure.Figure{f.Curves(), f.Losses()}
+}
+
 // Parts returns what a notebook shows.
 func (r ConditioningResult) Parts() []fmt.Stringer {
-	figures := []fmt.Stringer{r.Figure6()}
-	if len(r.in(SourceSeries)) > 0 {
-		figures = append(figures, r.Losses())
+	var figures []fmt.Stringer
+	for _, drawn := range r.conditioningFigures() {
+		figures = append(figures, drawn)
 	}
 	return slices.Concat(figures, filled(r.Ratios(), r.Gains(), r.Sources()), []fmt.Stringer{study.Text(r.Summary()), r.Count})
 }

@@ -62,6 +62,12 @@ func (r Record) figures() []figure.Figure {
 		return []figure.Figure{NonRedundancyResult{Findings: f}.Figure4()}
 	case "underresolution":
 		return []figure.Figure{UnderResolutionResult{Findings: f}.Advantage()}
+	case "conditioning":
+		return TransferFindings{f}.conditioningFigures()
+	case "relevance":
+		return []figure.Figure{TransferFindings{f}.Curves()}
+	case "resolution":
+		return []figure.Figure{ResolutionResult{Resolution{Points: f.Conditions[0].Points}, f}.Figure8()}
 	case "lossscale":
 		return []figure.Figure{LossScaleResult{Findings: f}.Figure()}
 	case "validity":

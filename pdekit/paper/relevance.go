@@ -8,7 +8,6 @@ import (
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/figure"
-	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/study"
 	"github.com/pdekit/lab/pdekit/table"
 )
@@ -44,9 +43,9 @@ var table2Intervals = map[string]map[string][2]float64{
 	"kdv": {RelatedArm: {0.464, 0.484}, RichArm: {0.412, 0.442}, NoMapArm: {0.758, 0.846}, NoiseArm: {0.941, 1.05}, ScratchArm: {0.410, 0.443}},
 }
 
-// table2Entry returns the paper's error, with NaN for what it does not give.
-func table2Entry(target datasets.Family, arm string) stats.Interval {
-	entry := pointEstimate(reported(table2[target.Name], arm))
+// table2Entry returns the paper's error, which is NaN if it gives none.
+func table2Entry(target datasets.Family, arm string) Stated {
+	entry := says(reported(table2[target.Name], arm))
 	if ends, ok := table2Intervals[target.Name][arm]; ok {
 		entry.Low, entry.High = ends[0], ends[1]
 	}
@@ -141,8 +140,8 @@ func (r RelevanceResult) Table2() table.Table {
 	}
 	for _, target := range r.Relevance.Families {
 		for _, arm := range r.arms() {
-			draws := r.Draws(target, TargetSeries, r.largest(), arm)
-			t.Rows = append(t.Rows, []string{target.Title, arm, formatRollout(draws.Error()), formatRollout(draws.Bootstrap()), formatInterval("%g", table2Entry(target, arm)),
+			draws, theirs := r.Draws(target, TargetSeries, r.largest(), arm), table2Entry(target, arm)
+			t.Rows = append(t.Rows, []string{target.Title, arm, formatRollout(draws.Error()), formatRollout(draws.Bootstrap()), either(theirs.Low < theirs.High, fmt.Sprintf("%g [%g, %g]", theirs.Value, theirs.Low, theirs.High), format("%g", theirs.Value)),
 				fmt.Sprint(draws.pooled().Diverged()), fmt.Sprint(blownUp(draws.pooled()))})
 		}
 	}

@@ -32,6 +32,10 @@ type Resolution struct {
 // It is a relative error, averaged as a rollout's is.
 const TruthGap = "distance from the training grid's truth"
 
+// OwnChange is the measure of a grid's rollout error over that on the training grid, when the truth is held fixed:
+// it is the training grid's, interpolated. So it leaves out the change in the truth.
+const OwnChange = "change against the training grid's truth"
+
 // The grids that the experiment takes.
 const (
 	fewestResolutionPoints = 16
@@ -45,7 +49,7 @@ var paperResolutionChanges = [2]float64{-2.9, -1.2}
 func ResolutionAt(s study.Scale) Resolution {
 	r := Resolution{Setup: setupAt(s, datasets.Burgers), Points: 128, Grids: study.Pick(s, []int{256}, []int{256, 512}, []int{256, 512}), Steps: 4}
 	r.Families, r.Untuned = []datasets.Family{datasets.Burgers}, false
-	r.Width, r.Epochs = study.Pick(s, 4, 16, 32), study.Pick(s, 1, 300, 300)
+	r.Width, r.Epochs = study.Pick(s, 4, 16, 32), study.Pick(s, 1, 150, 300)
 	return r
 }
 
@@ -148,6 +152,17 @@ func (r *ResolutionResult) runOn(ctx context.Context, c Condition, test field.Tr
 	if err != nil {
 		return err
 	}
+	held := field.NewTrajectories(truth.Grid, test.Times, test.Len())
+	for i := range test.Len() {
+		for t := range test.Times {
+			copy(held.At(i, t).Values, test.At(i, t).Resample(truth.Grid).Values)
+		}
+	}
+	own, err := rescored(ctx, arm, held, nil)
+	if err != nil {
+		return err
+	}
+	r.measure(c.Family, OwnChange, float64(points), study.Ratio(own.Rollouts(), c.Arm(KStepArm).Rollouts()).Value)
 	nothing, err := diagnose.Measure(ctx, diagnose.Persistence, truth, 0)
 	c.Points, c.Arms, c.References = points, []study.ArmResult{arm}, []study.Reference{{Name: study.DoingNothing, Score: nothing}}
 	r.Conditions = append(r.Conditions, c)
@@ -194,17 +209,18 @@ func (r ResolutionResult) Figure8() figure.Figure {
 func (r ResolutionResult) Table() table.Table {
 	t := table.Table{
 		Caption: fmt.Sprintf("Test errors of models trained on %d points. The change is in the rollout error, with its 95%% paired t interval; the paper's is %.1f%% to %.1f%%. "+
-			"The truth's gap is the distance between the solver's answers on that grid and on the training grid. %s",
+			"The truth's gap is the distance between the solver's answers on that grid and on the training grid. With the truth held, every grid is scored against the training grid's, interpolated. %s",
 			r.Resolution.Points, paperResolutionChanges[1], paperResolutionChanges[0], r.Settings),
-		Header: []string{"family", "N", "one step", "rollout", "change, %", "truth's gap", "rollout of doing nothing", "diverged", "blown up"},
+		Header: []string{"family", "N", "one step", "rollout", "change, %", "truth's gap", "change with the truth held, %", "rollout of doing nothing", "diverged", "blown up"},
 	}
 	for _, c := range r.Conditions {
-		arm, change, gap := c.Arm(KStepArm), "", ""
+		arm, change, gap, own := c.Arm(KStepArm), "", "", ""
 		at, gaps := r.Curve(c.Family, TruthGap)
 		if i := slices.Index(at, float64(c.Points)); i >= 0 {
 			change, gap = formatInterval("%+.2f", percentChange(r.Change(c))), study.FormatError(gaps[i])
+			own = format("%+.2f", 100*(r.valueAt(c.Family, OwnChange, at[i])-1))
 		}
-		t.Rows = append(t.Rows, byPoints.cells(c, study.FormatError(arm.OneStep()), study.FormatError(arm.Rollout()), change, gap,
+		t.Rows = append(t.Rows, byPoints.cells(c, study.FormatError(arm.OneStep()), study.FormatError(arm.Rollout()), change, gap, own,
 			study.FormatError(c.reference(study.DoingNothing).Rollout), c.divergedCell(), fmt.Sprint(blownUp(arm))))
 	}
 	return t

@@ -56,6 +56,16 @@ func TestResolutionTrainsOnceAndScoresOnEachGrid(t *testing.T) {
 	}
 }
 
+// Heat's truth is the same on every grid, so holding it changes nothing.
+func TestHoldingAnUnchangingTruthGivesTheWholeChange(t *testing.T) {
+	e := paper.ResolutionAt(study.Smoke)
+	e.Families, e.Points, e.Grids, e.Steps = []datasets.Family{datasets.Heat}, 16, []int{24}, 1
+	r := shown(t, e.Run)
+	if own, whole := r.Value(datasets.Heat, paper.OwnChange), r.Change(r.Conditions[1]).Value; whole == 1 || !(math.Abs(own-whole) <= math.Abs(whole-1)/100) {
+		t.Errorf("the change is %g, and %g with the truth held", whole, own)
+	}
+}
+
 func TestResolutionRefusesBadSettings(t *testing.T) {
 	t.Setenv("PDEKIT_STORE", t.TempDir())
 	for says, edit := range map[string]func(*paper.Resolution){

@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 // The second stage's runs start from the first's weights, so no shard can name them until all have done the first.
@@ -10,6 +12,26 @@ func TestTransferIsShardedStageByStage(t *testing.T) {
 	const small = " --scale smoke --set seeds=3 --set steps=1 --set trajectories=1 --set source-trajectories=1"
 	checkShards(t, 2, strings.Fields("run relevance --set arms=related --set longer=2"+small)...)
 	checkShards(t, 2, strings.Fields("run conditioning --set arms=film,finetuned"+small)...)
+}
+
+// One shard of two leaves the store as a kill in the first stage would, and both as a kill in the second.
+func TestTransferResumesInEitherStage(t *testing.T) {
+	const run = "run relevance --scale smoke --set arms=related --set longer=1 --set steps=1 --set trajectories=1"
+	type result struct {
+		Rows   []struct{ Rollout float64 }
+		Reused int
+	}
+	after := func(shards ...string) result {
+		t.Setenv("PDEKIT_STORE", t.TempDir())
+		for _, shard := range shards {
+			resultOf[result](t, strings.Fields(run+" --shard "+shard)...)
+		}
+		return resultOf[result](t, strings.Fields(run)...)
+	}
+	whole := after().Rows
+	if diff := cmp.Diff([]result{{whole, 1}, {whole, 4}}, []result{after("0/2"), after("0/2", "1/2")}); diff != "" || len(whole) != 6 {
+		t.Errorf("of %d runs: %s", len(whole), diff)
+	}
 }
 
 func TestEachTransferExperimentTakesItsSettings(t *testing.T) {
