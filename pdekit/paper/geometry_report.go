@@ -82,8 +82,8 @@ const oneLayoutCaption = "The first test layout and the first seed, with the obs
 
 // Figure10 draws the end of one rollout: the truth and both models' fields, and under them the start and their errors.
 func (r GeometryResult) Figure10() figure.Figure {
-	if r.Truth.Len() == 0 {
-		return figure.Snapshots("", r.Truth, 0)
+	if r.Truth.Values == nil {
+		return figure.Figure{}
 	}
 	last := len(r.Truth.Times) - 1
 	var errors []figure.Figure
@@ -158,8 +158,11 @@ func (r GeometryResult) Summary() string {
 	return strings.Join(lines, "\n")
 }
 
-// Parts returns what a notebook shows.
+// Parts returns what a notebook shows. Of a record's result, that is the two figures that need no fields.
 func (r GeometryResult) Parts() []fmt.Stringer {
+	if r.Truth.Values == nil {
+		return []fmt.Stringer{r.Figure9(), r.Horizon()}
+	}
 	return []fmt.Stringer{r.Figure9(), r.Figure10(), r.Horizon(), r.Animation(), r.Table(), study.Text(r.Summary()), r.Count}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/figure"
 	"github.com/pdekit/lab/pdekit/paper"
 	"github.com/pdekit/lab/pdekit/study"
 )
@@ -35,6 +36,11 @@ func TestGeometrysRecordHoldsAllThatItsClaimsAndTableNeed(t *testing.T) {
 		t.Fatal(err)
 	}
 	again := paper.GeometryOf(record)
+	for _, part := range again.Parts() {
+		if svg, err := part.(figure.Figure).SVG(); err != nil || !strings.Contains(svg, "Recorded.") || strings.Contains(part.String(), "Not drawn") {
+			t.Errorf("the record draws %v: %v", part, err)
+		}
+	}
 	if got, want := again.Table().Rows, r.Table().Rows; !slices.Equal(got[0], want[0]) || !slices.Equal(got[3], want[3]) || !slices.Equal(got[6], want[6]) {
 		t.Errorf("the record gives %v, want %v", got, want)
 	}
