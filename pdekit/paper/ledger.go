@@ -78,7 +78,7 @@ func digest(cases []Case, text func(Case) string, value func(Case) float64) stri
 	}
 	slices.SortStableFunc(known, func(a, b Case) int { return cmp.Compare(value(a), value(b)) })
 	least, most := known[0], known[len(known)-1]
-	return fmt.Sprintf("%d cases, from %s to %s", len(cases), text(least), text(most))
+	return fmt.Sprintf("%d cases, from %s to %s", len(known), text(least), text(most))
 }
 
 // Outcome returns the status, with the number of cases that meet the rule if some do not.
