@@ -60,3 +60,30 @@ func TestPaddingAndReversing(t *testing.T) {
 		})
 	})
 }
+
+// A sum over two axes that cannot be joined, and a third, is many terms, which go in passes that resume one another.
+func TestSumsOfManyTermsGoInPasses(t *testing.T) {
+	for _, channels := range []int{3, 16, 21, 40} {
+		agree(t, [][]int{{3, 7, 41, 65}, {3, channels, 41, 65}}, func(in nodes) nodes {
+			inner := func(x *graph.Node) *graph.Node { return graph.SliceAxis(x, 3, graph.AxisRange(1)) }
+			return nodes{graph.DotGeneral(inner(in[0]), []int{0, 2, 3}, nil, inner(in[1]), []int{0, 2, 3}, nil)}
+		})
+	}
+}
+
+// Only slices one step apart are windows. The others must be copied, and every reader must take either.
+func TestStacksOfSlices(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		dims := []int{lengths.Draw(t, "rows") + 4, lengths.Draw(t, "columns") + 4}
+		along, at := rapid.IntRange(0, 1).Draw(t, "along"), rapid.IntRange(0, 2).Draw(t, "at")
+		starts := rapid.SampledFrom([][]int{{0, 1}, {0, 1, 2, 3, 4}, {1, 2, 3}, {0, 2, 4}, {2, 1, 0}, {0, 1, 3}, {1, 1}}).Draw(t, "starts")
+		agree(t, [][]int{dims}, func(in nodes) nodes {
+			var parts nodes
+			for _, start := range starts {
+				parts = append(parts, graph.SliceAxis(graph.Neg(in[0]), along, graph.AxisRange(start, start+dims[along]-4)))
+			}
+			stack := graph.Stack(parts, at)
+			return nodes{stack, graph.Square(stack), graph.ReduceSum(stack, at), graph.DotGeneral(stack, []int{0, 1}, nil, stack, []int{0, 1}, nil)}
+		})
+	})
+}

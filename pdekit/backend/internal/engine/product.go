@@ -29,7 +29,7 @@ func (c *compiler) compute(s *sum, ordered bool) view {
 		if !t.v.runs(p.columns) {
 			t.v = c.copied(p.packed(t.v), t.v)
 		}
-		t.s = c.gathered(t.s, outer)
+		t.s = c.gathered(t, outer, len(s.dims))
 		m.add(t, p.rowStride(t.s))
 		reads = append(reads, t.s.array, t.v.array)
 	}
@@ -42,10 +42,11 @@ func (c *compiler) compute(s *sum, ordered bool) view {
 	return out
 }
 
-// gathered returns s, or a copy if its adjacent values belong to different matrices, so that each matrix
-// would use one value from every cache line that it reads. The copy has that axis outermost.
-func (c *compiler) gathered(s view, outer []int) view {
-	order := s.slowestFirst()
+// gathered returns a term's s, or a copy if its adjacent values belong to different matrices, so that each matrix
+// would use one value from every cache line that it reads. The copy has that axis outermost, and the other outer axes
+// next, unless that would change the order of the sum and so its bits.
+func (c *compiler) gathered(t term, outer []int, rank int) view {
+	s, order := t.s, t.s.slowestFirst()
 	if len(order) < 2 {
 		return s
 	}
@@ -53,7 +54,29 @@ func (c *compiler) gathered(s view, outer []int) view {
 	if !slices.Contains(outer, fastest) || s.dims[fastest] < 8 {
 		return s
 	}
-	return c.copied(staggered(s.dims, []int{fastest}, order[:len(order)-1]), s)
+	rest := order[:len(order)-1]
+	plain := staggered(s.dims, []int{fastest}, rest)
+	others := slices.DeleteFunc(slices.Clone(rest), func(axis int) bool { return !slices.Contains(outer, axis) })
+	own := slices.DeleteFunc(slices.Clone(rest), func(axis int) bool { return slices.Contains(outer, axis) })
+	apart := staggered(s.dims, append([]int{fastest}, others...), own)
+	alike := func(x, y loop) bool { return x.size == y.size && x.b == y.b }
+	if slices.EqualFunc(term{apart, t.v}.loops(rank), term{plain, t.v}.loops(rank), alike) {
+		return c.copied(apart, s)
+	}
+	return c.copied(plain, s)
+}
+
+// loops returns the axes that a term sums over: the kernel's steps, its runs, and any others.
+func (t term) loops(rank int) []loop {
+	loops := merge(t.s.dims[rank:], t.s.strides[rank:], t.v.strides[rank:])
+	steps := take(&loops, func(l loop) int {
+		if l.size >= 8 {
+			return l.a - 1<<40
+		}
+		return -l.size
+	})
+	runs := take(&loops, func(l loop) int { return -l.size })
+	return append([]loop{steps, runs}, loops...)
 }
 
 func (p plan) rowStride(v view) int {
@@ -69,6 +92,8 @@ type matrices struct {
 	out     view
 	outer   []int
 	passes  []pass
+	// later is how each pass joins those before it.
+	later kernel.Mode
 }
 
 // pass is the part of a sum that is added to every matrix before the next part is.
@@ -80,16 +105,9 @@ type pass struct {
 
 // add lays a term's summed axes onto the kernel's two loops. Any further axes make further terms.
 func (m *matrices) add(t term, sRow int) {
-	rank := len(m.out.dims)
-	loops := merge(t.s.dims[rank:], t.s.strides[rank:], t.v.strides[rank:])
-	steps := take(&loops, func(l loop) int {
-		if l.size >= 8 {
-			return l.a - 1<<40
-		}
-		return -l.size
-	})
-	runs := take(&loops, func(l loop) int { return -l.size })
-	each(loops, t.s.offset, t.v.offset, func(s, v int) {
+	loops := t.loops(len(m.out.dims))
+	steps, runs := loops[0], loops[1]
+	each(loops[2:], t.s.offset, t.v.offset, func(s, v int) {
 		t.s.offset, t.v.offset = s, v
 		p := &m.passes[0]
 		p.sources = append(p.sources, t)
@@ -104,8 +122,11 @@ func (m *matrices) add(t term, sRow int) {
 // Then each pass has a few runs of one term, which stay in the cache for all the matrices.
 func (m *matrices) divide(long bool) {
 	whole := m.passes[0]
-	if !long && len(whole.terms) > 1 {
-		return
+	if m.later = kernel.Add; !long && len(whole.terms) > 1 {
+		if m.out.size > panel || whole.terms[0].Runs*whole.terms[0].Steps*m.product.Columns < panel/8 {
+			return
+		}
+		m.later = kernel.Resume
 	}
 	m.passes = nil
 	for i, t := range whole.terms {
@@ -120,18 +141,20 @@ func (m *matrices) divide(long bool) {
 }
 
 func (m *matrices) run() {
+	mode := kernel.Replace
 	for n, p := range m.passes {
 		for i, t := range p.sources {
 			p.terms[i].S, p.terms[i].SOffset = unsafe.Pointer(&t.s.data[0]), 4*t.s.offset
 			p.terms[i].V, p.terms[i].VOffset = unsafe.Pointer(&t.v.data[0]), 4*t.v.offset
 		}
-		m.nest(&m.passes[n], n > 0, m.outer, 0)
+		m.nest(&m.passes[n], mode, m.outer, 0)
+		mode = m.later
 	}
 }
 
-func (m *matrices) nest(p *pass, add bool, axes []int, at int) {
+func (m *matrices) nest(p *pass, mode kernel.Mode, axes []int, at int) {
 	if len(axes) == 0 {
-		m.product.Run(m.out.data[at:], p.terms, add)
+		m.product.Run(m.out.data[at:], p.terms, mode)
 		return
 	}
 	axis, size := axes[0], m.out.dims[axes[0]]
@@ -142,7 +165,7 @@ func (m *matrices) nest(p *pass, add bool, axes []int, at int) {
 		}
 	}
 	for i := range size {
-		m.nest(p, add, axes[1:], at+i*m.out.strides[axis])
+		m.nest(p, mode, axes[1:], at+i*m.out.strides[axis])
 		advance(1)
 	}
 	advance(-size)

@@ -9,18 +9,30 @@ import (
 	"unsafe"
 )
 
-func avx512Tile8x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx512Tile8x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx512Tile4x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx512Tile4x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx512Tile2x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx512Tile2x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx512Tile1x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx512Tile1x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
+func avx512Tile8x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile8x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile7x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile7x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile6x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile6x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile5x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile5x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile4x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile4x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile3x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile3x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile2x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile2x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile1x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx512Tile1x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
 
 var avx512Tiles = []tiles{
 	{8, avx512Tile8x1, avx512Tile8x2},
+	{7, avx512Tile7x1, avx512Tile7x2},
+	{6, avx512Tile6x1, avx512Tile6x2},
+	{5, avx512Tile5x1, avx512Tile5x2},
 	{4, avx512Tile4x1, avx512Tile4x2},
+	{3, avx512Tile3x1, avx512Tile3x2},
 	{2, avx512Tile2x1, avx512Tile2x2},
 	{1, avx512Tile1x1, avx512Tile1x2},
 }
@@ -117,18 +129,24 @@ func store16(p unsafe.Pointer, at int, v archsimd.Float32x16) {
 	v.Store((*[Slack / 2]float32)(unsafe.Add(p, at))[:])
 }
 
-func avx2Tile6x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx2Tile6x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx2Tile4x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx2Tile4x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx2Tile2x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx2Tile2x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx2Tile1x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
-func avx2Tile1x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)
+func avx2Tile6x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile6x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile5x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile5x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile4x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile4x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile3x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile3x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile2x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile2x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile1x1(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
+func avx2Tile1x2(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)
 
 var avx2Tiles = []tiles{
 	{6, avx2Tile6x1, avx2Tile6x2},
+	{5, avx2Tile5x1, avx2Tile5x2},
 	{4, avx2Tile4x1, avx2Tile4x2},
+	{3, avx2Tile3x1, avx2Tile3x2},
 	{2, avx2Tile2x1, avx2Tile2x2},
 	{1, avx2Tile1x1, avx2Tile1x2},
 }

@@ -34,6 +34,10 @@ func tile(out *bytes.Buffer, name, register string, width, rows, vectors int) {
 	for i := range rows * vectors {
 		line("VXORPS X%[1]d, X%[1]d, X%[1]d", i)
 	}
+	line("CMPB mode+48(FP), $const_Resume")
+	line("JNE start")
+	eachSum(func(sum, address string) { line("VMOVUPS %s, %s", address, sum) })
+	out.WriteString("start:\n")
 	line("MOVQ terms+0(FP), AX")
 	line("MOVQ count+8(FP), BX")
 	out.WriteString("term:\n")
@@ -76,8 +80,8 @@ func tile(out *bytes.Buffer, name, register string, width, rows, vectors int) {
 	line("ADDQ $Term__size, AX")
 	line("DECQ BX")
 	line("JNZ term")
-	line("CMPB add+48(FP), $0")
-	line("JEQ store")
+	line("CMPB mode+48(FP), $const_Add")
+	line("JNE store")
 	eachSum(func(sum, address string) { line("VADDPS %s, %s, %s", address, sum, sum) })
 	out.WriteString("store:\n")
 	eachSum(func(sum, address string) { line("VMOVUPS %s, %s", sum, address) })
@@ -104,15 +108,14 @@ func main() {
 	}
 	for _, set := range []struct {
 		name, register string
-		width          int
-		heights        []int
-	}{{"avx512", "Z", 64, []int{8, 4, 2, 1}}, {"avx2", "Y", 32, []int{6, 4, 2, 1}}} {
+		width, tallest int
+	}{{"avx512", "Z", 64, 8}, {"avx2", "Y", 32, 6}} {
 		table := ""
-		for _, rows := range set.heights {
+		for rows := set.tallest; rows > 0; rows-- {
 			name := fmt.Sprintf("%sTile%d", set.name, rows)
 			for vectors := 1; vectors <= 2; vectors++ {
 				tile(asm, fmt.Sprintf("%sx%d", name, vectors), set.register, set.width, rows, vectors)
-				fmt.Fprintf(stubs, "func %sx%d(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, add bool)\n", name, vectors)
+				fmt.Fprintf(stubs, "func %sx%d(terms *Term, count, row, column int, out unsafe.Pointer, outRow int, mode Mode)\n", name, vectors)
 			}
 			table += fmt.Sprintf("{%d, %[2]sx1, %[2]sx2},\n", rows, name)
 		}
