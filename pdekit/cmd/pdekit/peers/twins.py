@@ -5,6 +5,7 @@ channels last, and a truncated DFT as real matrix products. `torch-compile` is t
 """
 
 import argparse
+import ctypes
 import math
 from collections.abc import Callable
 from itertools import count
@@ -145,9 +146,18 @@ def fno2d(a: argparse.Namespace, tuned: bool, mask: Tensor) -> Twin:
     return [*mixes, *nn.ModuleList(layers).parameters()], predict
 
 
+def keep_freed_memory() -> None:
+    """By default glibc unmaps a large tensor when it is freed, and the page faults then double the time of an update."""
+    libc, trim_threshold, most_mappings = ctypes.CDLL(None), -1, -4
+    if hasattr(libc, "mallopt"):
+        libc.mallopt(trim_threshold, 2**31 - 1)
+        libc.mallopt(most_mappings, 0)
+
+
 def update(a: argparse.Namespace, states: NDArray[np.float64]) -> Callable[[], None]:
     """One update of the twin a.model on the mean square error, with clipping and fused Adam."""
     torch.set_flush_denormal(True)
+    keep_freed_memory()
     u = torch.tensor(states, dtype=torch.float32)
     if a.model.endswith("2d"):
         u = u[:, :, None] * u.roll(1, 0)[:, None]

@@ -53,9 +53,23 @@ func Train(b backend.Backend, m Model, s Size) (Work, error) {
 	}
 	jobs, err := fit.Jobs(context.Background(), b, data, m.of(s.Width), m.penalty, settings...)
 	return func(ctx context.Context, did func(int)) error {
+		if m.Planar && !b.Info.Accelerator {
+			return trainByCheckpoints(ctx, jobs, did)
+		}
 		_, err := fit.Train(ctx, jobs, func(updates int) { did(updates * len(jobs)) })
 		return err
 	}, err
+}
+
+// trainByCheckpoints reports twice a second, where [fit.Train] would wait for a window of updates, which may be a minute.
+func trainByCheckpoints(ctx context.Context, jobs []fit.Job, did func(int)) error {
+	reported := 0
+	_, err := fit.Training{Every: time.Second / 2, Keep: func(c []fit.Checkpoint) error {
+		did((c[0].Update - reported) * len(jobs))
+		reported = c[0].Update
+		return nil
+	}}.Run(ctx, jobs)
+	return err
 }
 
 // Solve returns the work whose unit is 200 ETDRK4 steps of Burgers for a batch of states.
