@@ -34,15 +34,8 @@ type Rival struct {
 	Seeds, Width, Updates int
 }
 
-// The names of its arms.
-const (
-	rivalFiLM        = "film"
-	rivalTransformer = "transformer"
-	rivalBlind       = "fno"
-)
-
-// rivals are the arms that read a support set.
-var rivals = []string{rivalFiLM, rivalTransformer}
+// rivalBlind names the arm that has no support set.
+const rivalBlind = "fno"
 
 // RivalAt returns the experiment at a scale.
 func RivalAt(s study.Scale) Rival {
@@ -79,14 +72,14 @@ func (r Rival) Question(ctx context.Context) (study.Question, error) {
 		Data: data, Protocol: study.Protocol{Scale: r.Scale, Seeds: r.Seeds, Training: fit.Settings{Updates: r.Updates, Density: 1}, DataUnits: true},
 		Arms: []study.Arm{
 			study.ModelArm(rivalBlind, surrogate.FNO{Width: r.Width}),
-			study.ModelArm(rivalFiLM, surrogate.FiLM{Width: r.Width}),
-			study.ModelArm(rivalTransformer, surrogate.Transformer{Width: r.Width}),
+			study.ModelArm(FiLMArm, surrogate.FiLM{Width: r.Width}),
+			study.ModelArm(TransformerArm, surrogate.Transformer{Width: r.Width}),
 		},
 	}, err
 }
 
-// RivalResult has one condition, whose arms are "fno", "film" and "transformer", each scored with the right support set.
-// The errors with the wrong one are measures, at each seed.
+// RivalResult has one condition, whose arms are "fno", [FiLMArm] and [TransformerArm], each scored with the right
+// support set. The errors with the wrong one are measures, at each seed.
 type RivalResult struct {
 	Rival Rival
 	Findings
@@ -109,7 +102,7 @@ func (r Rival) Run(ctx context.Context) (RivalResult, error) {
 	for i, task := range wrong.Tasks {
 		wrong.Tasks[i] = (task + len(r.Speeds) - 1) % len(r.Speeds)
 	}
-	for _, name := range rivals {
+	for _, name := range inContext {
 		runs, errors := findings.Conditions[0].Arm(name).Runs, make([]float64, r.Seeds)
 		err := sweep.Each(ctx, len(runs), func(ctx context.Context, i int) (err error) {
 			errors[i], err = errorGiven(ctx, runs[i], wrong, q.Data.Test)
@@ -143,7 +136,7 @@ func errorGiven(ctx context.Context, run study.Run, support, test field.Trajecto
 
 func shuffledQuantity(arm string) string { return arm + " one-step error, shuffled support" }
 
-// Shuffled returns each seed's one-step error of "film" or "transformer", given the next task's support set.
+// Shuffled returns each seed's one-step error of [FiLMArm] or [TransformerArm], given the next task's support set.
 func (r RivalResult) Shuffled(arm string) []float64 {
 	_, errors := r.Curve(datasets.AdvDiff, shuffledQuantity(arm))
 	return errors
@@ -160,10 +153,12 @@ func (r RivalResult) Figure() figure.Figure {
 		return figure.Dot{Name: arm + ", " + support + " support", ColourOf: arm, Interval: typical(errors), Samples: errors}
 	}
 	var dots []figure.Dot
-	for _, arm := range rivals {
+	for _, arm := range inContext {
 		dots = append(dots, dot(arm, "right", r.Conditions[0].Arm(arm).Errors()), dot(arm, "shuffled", r.Shuffled(arm)))
 	}
-	dots = append(dots, dot(rivalBlind, "no", r.Conditions[0].Arm(rivalBlind).Errors()))
+	blind := dot(rivalBlind, "no", r.Conditions[0].Arm(rivalBlind).Errors())
+	blind.ColourOf = ScratchArm
+	dots = append(dots, blind)
 	return figure.Dots(figure.Axes{Title: "When only the support set tells the speed", X: "one-step test error", LogX: true}, dots...).Captioned(barsCaption + r.Settings)
 }
 
@@ -174,7 +169,7 @@ func (r RivalResult) Table() table.Table {
 		Caption: fmt.Sprintf("One-step test errors on advection–diffusion at the speeds %v. A ratio is the geometric mean over seeds, with its 95%% paired t interval. %s", r.Rival.Speeds, r.Settings),
 		Header:  []string{"model", "right support", "shuffled support", "shuffled ÷ right", "FNO, no support", "FNO ÷ right"},
 	}
-	for _, arm := range rivals {
+	for _, arm := range inContext {
 		t.Rows = append(t.Rows, []string{
 			arm, study.FormatError(c.Arm(arm).OneStep()), study.FormatError(stat.Mean(r.Shuffled(arm), nil)), formatRatio(r.Gain(arm)),
 			study.FormatError(c.Arm(rivalBlind).OneStep()), formatRatio(c.RatioTo(rivalBlind, arm)),
@@ -186,7 +181,7 @@ func (r RivalResult) Table() table.Table {
 // Summary says whether each model reads its support set.
 func (r RivalResult) Summary() string {
 	var lines []string
-	for _, arm := range rivals {
+	for _, arm := range inContext {
 		lines = append(lines, fmt.Sprintf("With the right support set in place of a shuffled one, %s %s.", arm,
 			side(r.Gain(arm), "does better, so it reads its support set", "does worse", "is not shown to do better")))
 	}
