@@ -30,7 +30,8 @@ func (p *program) predictBatch() int {
 	if p.backend.Info.Accelerator {
 		return max(1, 32768/p.data.grid.Points())
 	}
-	return max(1, 2048/p.data.grid.Points())
+	// Each batch encodes the support set again, which must not outweigh it.
+	return max(1, 2048/p.data.grid.Points(), min(p.supportPairs/4, 16))
 }
 
 func (p *program) buildPredict(members, batch int) backend.Build {
