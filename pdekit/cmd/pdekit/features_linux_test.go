@@ -119,7 +119,7 @@ show.Check(datasets.Write(%q, show.Must(show.Must(fit.Load(show.Context(), %q)).
 	{"price", func(w workload) routes {
 		path, q := w.fires(), price.Question{Target: "class", Monotone: []string{"precipitation_mm=-"}, Free: []string{"lat", "lon"}}
 		return routes{before: w.emptyStore, command: []string{"price", path, "--target", "class", "--monotone", "precipitation_mm=-", "--free", "lat,lon"},
-			call: func() { must.M1(must.M1(q.Study(must.M1(datasets.OpenTable(path)))).Run(w.ctx)) }}
+			call: func() { must.M1(must.M1(q.Study(must.M1(datasets.OpenTable(path)))).At(study.Smoke).Run(w.ctx)) }}
 	}},
 	{"intervals", func(w workload) routes {
 		a, b := noisy(10_000*w.times), noisy(10_000*w.times + 1)[1:]
