@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/pdekit/lab/pdekit/backend"
 	"github.com/pdekit/lab/pdekit/field"
@@ -183,10 +185,15 @@ func (m Predictor) Step(ctx context.Context, states []field.Field, _ map[string]
 	if err != nil {
 		return nil, err
 	}
-	if on.program.layout.Support == 0 {
-		return on.predict(ctx, states, on.program.data.units, nil)
+	return on.step(ctx, states)
+}
+
+// step is [Predictor.Step] for states on the model's own grid.
+func (m Predictor) step(ctx context.Context, states []field.Field) ([]field.Field, error) {
+	if m.program.layout.Support == 0 {
+		return m.predict(ctx, states, m.program.data.units, nil)
 	}
-	return on.predictByTask(ctx, states)
+	return m.predictByTask(ctx, states)
 }
 
 // Rollout takes some steps from each start, which is the state at the given time, and returns the starts and every step.
@@ -210,21 +217,47 @@ func (m Predictor) Rollout(ctx context.Context, starts []field.Field, time float
 			out.Tasks[i] = start.Task
 		}
 	}
+	if out.Masks != nil && len(out.Masks) != len(starts)*grid.Points() {
+		return field.Trajectories{}, fmt.Errorf("only some starts have a mask of %d points: give one to all or to none", grid.Points())
+	}
 	if out.HasObstacles() && !on.program.layout.Masked {
 		progress.Note(ctx, "The starts have obstacles, and this model reads no mask, so it ignores them. Train one on data that has masks.")
 	}
 	for k := range out.Times {
 		out.Times[k] = time + float64(k)*m.Interval()
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for from, share := 0, on.program.shareOfACore(len(starts)); from < len(starts); from += share {
+		to := min(from+share, len(starts))
+		group.Go(func() error { return on.fill(ctx, out.Select(from, to), starts[from:to]) })
+	}
+	if err := group.Wait(); err != nil {
+		return field.Trajectories{}, err
+	}
+	return out, nil
+}
+
+// shareOfACore divides some states among the cores, in whole batches. An accelerator takes them all.
+func (p *program) shareOfACore(states int) int {
+	if p.backend.Info.Accelerator {
+		return states
+	}
+	return p.predictBatch() * (1 + (states-1)/(p.predictBatch()*runtime.GOMAXPROCS(0)))
+}
+
+// fill sets each of out's trajectories to the rollout of one state.
+func (m Predictor) fill(ctx context.Context, out field.Trajectories, states []field.Field) (err error) {
+	for k := range out.Times {
 		if k > 0 {
-			if starts, err = on.Step(ctx, starts, nil); err != nil {
-				return field.Trajectories{}, err
+			if states, err = m.step(ctx, states); err != nil {
+				return err
 			}
 		}
-		for i, state := range starts {
+		for i, state := range states {
 			copy(out.At(i, k).Values, state.Values)
 		}
 	}
-	return out, nil
+	return nil
 }
 
 func (m Predictor) predict(ctx context.Context, states []field.Field, units objective.Units, support []float32) ([]field.Field, error) {

@@ -125,10 +125,11 @@ func withSupport(ctx context.Context, model fit.Predictor, path string, options 
 // farthestAtSharedTimes returns the largest relative L2 distance of a predicted snapshot from truth's at the same time,
 // and of the first snapshot likewise, with u measured from level. They are NaN if only the first time is shared.
 func farthestAtSharedTimes(predicted, truth field.Trajectories, level float64) (distance, still float64) {
-	from := func(u field.Field) field.Field {
-		u = u.Scale(1)
-		floats.AddConst(-level, u.Values)
-		return u
+	got, want := truth.At(0, 0).Scale(1), truth.At(0, 0).Scale(1)
+	from := func(buffer, u field.Field) field.Field {
+		copy(buffer.Values, u.Values)
+		floats.AddConst(-level, buffer.Values)
+		return buffer
 	}
 	distance, still, dt := math.NaN(), math.NaN(), predicted.Times[1]-predicted.Times[0]
 	for j, time := range truth.Times {
@@ -138,11 +139,11 @@ func farthestAtSharedTimes(predicted, truth field.Trajectories, level float64) (
 			continue
 		}
 		for i := range truth.Len() {
-			want := from(truth.At(i, j))
-			if d := field.Distance(from(predicted.At(i, int(k))), want); !(d <= distance) {
+			from(want, truth.At(i, j))
+			if d := field.Distance(from(got, predicted.At(i, int(k))), want); !(d <= distance) {
 				distance = d
 			}
-			if d := field.Distance(from(truth.At(i, 0)), want); !(d <= still) {
+			if d := field.Distance(from(got, truth.At(i, 0)), want); !(d <= still) {
 				still = d
 			}
 		}
