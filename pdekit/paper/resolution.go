@@ -232,8 +232,9 @@ func (r ResolutionResult) Summary() string {
 	for _, c := range r.Conditions {
 		arm := c.Arm(KStepArm)
 		if change := r.Change(c); c.Points != r.Resolution.Points {
-			lines = append(lines, fmt.Sprintf("%s on %d points: the rollout error is %s times that on %d, so it %s.", c.Family, c.Points,
-				formatInterval("%.4f", change), r.Resolution.Points, side(change, "rises", "falls", "is not shown to change by 1% or more")))
+			lines = append(lines, fmt.Sprintf("%s on %d points: the rollout error is %s times that on %d, so it %s. With the truth held, it is %s times.", c.Family, c.Points,
+				formatInterval("%.4f", change), r.Resolution.Points, side(change, "rises", "falls", "is not shown to change by 1% or more"),
+				format("%.4f", r.valueAt(c.Family, OwnChange, float64(c.Points)))))
 		} else if !(arm.Rollout() < c.reference(study.DoingNothing).Rollout/2) {
 			lines = append(lines, fmt.Sprintf("%s: the models do not halve the error of doing nothing, which does not depend on the grid either. A flat error then shows little.", c.Family))
 		}
