@@ -27,7 +27,7 @@ func Convolution(w Weights, h *graph.Node, out, size int) *graph.Node {
 	kernel := w.Param("kernel", math.Sqrt(2/float64(in*power(size, len(taps)))), slices.Concat(taps, []int{in, out})...)
 	bias := w.Param("bias", 0, out)
 	switch {
-	case quickerByModes(dims[3:], in, out, size):
+	case quickerByModes(dims[1], dims[3:], in, out, size):
 		return addBias(spectral.Stencil(h, kernel), bias)
 	case 4*in <= out:
 		// The copies of so few channels are small, and so are autodiff's gradients of them.
@@ -37,11 +37,16 @@ func Convolution(w Weights, h *graph.Node, out, size int) *graph.Node {
 }
 
 // largestSpectrum bounds the values in a kernel's Fourier transform, which has two for each point and pair of channels.
-const largestSpectrum = 1 << 24
+// One beyond smallSpectrum takes longer to make than the direct sums of fewer than fewStates, as in a prediction on a CPU.
+const largestSpectrum, smallSpectrum, fewStates = 1 << 24, 1 << 18, 8
 
 // quickerByModes reports whether [spectral.Stencil] and its gradients take under half the multiplications of the direct sums.
-func quickerByModes(points []int, in, out, size int) bool {
-	return len(points) == 2 && 2*points[0]*points[1]*in*out <= largestSpectrum &&
+func quickerByModes(batch int, points []int, in, out, size int) bool {
+	most := largestSpectrum
+	if batch < fewStates {
+		most = smallSpectrum
+	}
+	return len(points) == 2 && 2*points[0]*points[1]*in*out <= most &&
 		2*(2*(in+out)*(2*points[0]+points[1])+6*in*out) < 3*size*size*in*out
 }
 
