@@ -12,7 +12,7 @@ GPU_PYTHON ?= python3
 bench: build $(PEERS_PYTHON) ## Time pdekit beside JAX, PyTorch and LightGBM on the CPU; SUITES may add untuned and boost-untuned
 	GOMLX_BACKEND=go "$(PEERS_PYTHON)" $(SIDE_BY_SIDE) bin/pdekit $(SUITES) --csv "$(WILDFIRE)"
 
-bench-features: build ## Time each feature as a Go call, a command and a cell; FEATURES chooses some, as in audit/x1$$
+bench-features: build ## Time each feature as a Go call, a command and a cell; FEATURES is a pattern of their names
 	go test -tags xla ./pdekit/cmd/pdekit -run '^$$' -timeout 1h -benchtime 1x -bench 'Features/$(FEATURES)'
 
 test-gpu: $(if $(filter file,$(origin PDEKIT)),build) ## Check XLA against the Go backend, and time it beside JAX; PDEKIT names a built binary
