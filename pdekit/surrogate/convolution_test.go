@@ -12,7 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pdekit/lab/pdekit/backend"
+	"github.com/pdekit/lab/pdekit/field"
+	"github.com/pdekit/lab/pdekit/fit"
 	"github.com/pdekit/lab/pdekit/internal/graphtest"
+	"github.com/pdekit/lab/pdekit/objective"
 	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
@@ -64,6 +67,27 @@ func TestConvolutionsFirstAndSecondDerivatives(t *testing.T) {
 		loss := func(x *graph.Node) *graph.Node { return graph.ReduceAllSum(graph.Sin(f(x))) }
 		graphtest.CheckGradient(t, x, loss, 0, weights-3, weights)
 		graphtest.CheckGradient(t, x, func(x *graph.Node) *graph.Node { return graph.Square(autodiff.Gradient(loss(x), x)[0]) }, 0, weights-3, weights)
+	}
+}
+
+// A GPU trains a stack in a loop, where the layer's gradient rules run inside a closure, once for each step.
+func TestConvolutionsTrainInALoopAsTheyDoAlone(t *testing.T) {
+	for _, grid := range []field.Grid{field.Circle(12), field.Torus(6, 5)} {
+		pairs := field.NewTrajectories(grid, []float64{0, 1, 2}, 2)
+		copy(pairs.Values, graphtest.Normal(len(pairs.Values), 1, 1))
+		data := must(fit.NewData(pairs, objective.AsGiven))
+		last := func(b backend.Backend, seeds ...uint64) (weights []float64) {
+			var settings []fit.Settings
+			for _, seed := range seeds {
+				settings = append(settings, fit.Settings{Seed: seed, Updates: 4, Batch: 2, Steps: 2, Rate: 0.1, Epsilon: 1e-3})
+			}
+			jobs := must(fit.Jobs(t.Context(), b, data, surrogate.CNN{Width: 4, Depth: 2}, nil, settings...))
+			for _, w := range must(fit.Train(t.Context(), jobs, nil))[len(seeds)-1].Weights {
+				weights = append(weights, float64(w))
+			}
+			return weights
+		}
+		graphtest.Near(t, fmt.Sprint("the weights on ", grid.Dims()), last(graphtest.Accelerator(t), 1, 2), last(graphtest.Backend(t), 2), 1e-4)
 	}
 }
 
