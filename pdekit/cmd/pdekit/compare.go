@@ -48,7 +48,7 @@ func newCompareCommand() *cobra.Command {
 				return err
 			}
 			progress.Note(ctx, fmt.Sprintf("%s: a period of %.8g, with %s", args[0], data.Train.Grid.Period, datasets.Splits{Train: data.Train, Validation: data.Validation, Test: data.Test}))
-			protocol, choice := scale.Protocol(data), surrogate.Description{Name: "fno", Positioned: eq.Positioned()}
+			protocol, choice := scale.Protocol(data), surrogate.Description{Name: "fno", Width: scale.FNOFor(data).Width, Positioned: eq.Positioned()}
 			var names []string
 			var updates, epochs int
 			err = flags.apply(map[string]setter{
@@ -69,7 +69,7 @@ func newCompareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			model, title, err := chosenModel(choice, scale.FNOFor(data).Width)
+			model, title, err := chosenModel(choice)
 			if err != nil {
 				return err
 			}
@@ -103,16 +103,15 @@ func parseModel(text string) (string, error) {
 	return name, err
 }
 
-// chosenModel returns the model and a phrase for it. With no width it has the scale's, or for a U-Net that FNO's size.
-func chosenModel(d surrogate.Description, width int) (model surrogate.Model, title string, err error) {
+// chosenModel returns the model and a phrase for it. As in the experiments, a U-Net's width is that of the FNO it matches.
+func chosenModel(d surrogate.Description) (model surrogate.Model, title string, err error) {
 	if d.Positioned && d.Name != "fno" && d.Name != "unet" {
 		return nil, "", usagef("the equation names x or y, and the model %s treats all points alike, so it cannot learn that: use fno or unet", d.Name)
 	}
-	if d.Name == "unet" && d.Width == 0 {
-		rival := surrogate.FNO{Width: width, Positioned: d.Positioned}
-		return surrogate.UNetLike(rival), fmt.Sprintf("a U-Net with about as many weights as an FNO of width %d", width), nil
+	if d.Name == "unet" {
+		rival := surrogate.FNO{Width: d.Width, Positioned: d.Positioned}
+		return surrogate.UNetLike(rival), fmt.Sprintf("a U-Net with about as many weights as an FNO of width %d", d.Width), nil
 	}
-	d.Width = cmp.Or(d.Width, width)
 	model, err = d.Model()
 	return model, d.String(), err
 }
