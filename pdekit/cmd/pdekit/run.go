@@ -18,7 +18,7 @@ type experiment struct {
 	run         func(cmd *cobra.Command, scale study.Scale, flags *studyFlags) error
 }
 
-// experiments has those of each paper's file, which adds them in its init.
+// experiments has those of each paper's file, which adds them in its init. They are listed in the files' order.
 var experiments []experiment
 
 func newRunCommand() *cobra.Command {
