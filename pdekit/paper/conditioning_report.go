@@ -19,9 +19,6 @@ const (
 	paperLastLoss  = 2.6e-3
 )
 
-// Figure6 draws each target's errors against M, and their ratios to that from scratch.
-func (r ConditioningResult) Figure6() figure.Figure { return r.Curves() }
-
 // Losses draws the loss of [Conditioning]'s arms on each target's sources. It needs an arm that was trained on them.
 func (f TransferFindings) Losses() figure.Figure {
 	var panels []figure.Figure
