@@ -7,17 +7,20 @@ import (
 	"image"
 	"image/color"
 	"image/gif"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg"
 )
 
 const (
 	maxFrames = 200
 	gifDPI    = 96
+	// A GIF that is too heavy keeps fewestFrames. All its frames together have at most maxGIFPixels, which bounds the memory.
+	fewestFrames, maxGIFPixels = 12, 1e8
 	// A frame stays for frameDelay hundredths of a second, and the last for lastDelay.
 	frameDelay, lastDelay = 20, 150
 )
@@ -72,32 +75,55 @@ func (a Animation) String() string {
 }
 
 // GIF returns the animation at five frames a second, with a pause on the last. Each frame holds only what has changed.
+// It takes at most 2 MB: a heavier one skips frames evenly, down to 12, and then has fewer pixels. It lasts as long.
 func (a Animation) GIF() ([]byte, error) {
 	if err := a.check(); err != nil {
 		return nil, err
 	}
 	pages := make([]page, len(a.frames))
-	var whole page
+	var size vg.Point
 	for i, frame := range a.frames {
 		pages[i] = frame.layOut()
-		whole.size.X, whole.size.Y = max(whole.size.X, pages[i].size.X), max(whole.size.Y, pages[i].size.Y)
+		size.X, size.Y = max(size.X, pages[i].size.X), max(size.Y, pages[i].size.Y)
 	}
+	pixels := float64(len(pages)) * size.X.Dots(gifDPI) * size.Y.Dots(gifDPI)
+	for q := (quality{len(pages), gifDPI}).cutTo(maxGIFPixels / pixels); ; {
+		file, err := q.encode(pages, size)
+		if err != nil || len(file) <= maxBytes {
+			return file, err
+		}
+		q = q.cutTo(0.9 * maxBytes / float64(len(file)))
+	}
+}
+
+// quality is how many of an animation's frames a GIF has, and how finely they are drawn.
+type quality struct{ frames, dpi int }
+
+// cutTo returns a quality with at most that share of the pixels.
+func (q quality) cutTo(share float64) quality {
+	wanted := min(1, share) * float64(q.frames)
+	frames := max(int(wanted), min(q.frames, fewestFrames))
+	return quality{frames, max(1, int(float64(q.dpi)*math.Sqrt(min(1, wanted/float64(frames)))))}
+}
+
+// encode writes evenly spaced pages, with the first and the last among them.
+func (q quality) encode(pages []page, size vg.Point) ([]byte, error) {
+	chosen := func(i int) int { return i * (len(pages) - 1) / max(1, q.frames-1) }
 	colours := newGIFPalette()
 	var out gif.GIF
 	var shown []uint8
-	for _, pg := range pages {
-		c := vgimg.NewWith(vgimg.UseWH(whole.size.X, whole.size.Y), vgimg.UseDPI(gifDPI))
-		pg.draw(outlined{c})
-		frame := colours.reduce(c.Image())
+	for i := range q.frames {
+		frame := colours.reduce(pages[chosen(i)].pixels(size, q.dpi).Image())
 		now := slices.Clone(frame.Pix)
 		for at, before := range shown {
 			if now[at] == before {
 				frame.Pix[at] = unchanged
 			}
 		}
-		shown, out.Image, out.Delay, out.Disposal = now, append(out.Image, frame), append(out.Delay, frameDelay), append(out.Disposal, gif.DisposalNone)
+		shown, out.Image, out.Disposal = now, append(out.Image, frame), append(out.Disposal, gif.DisposalNone)
+		out.Delay = append(out.Delay, frameDelay*(chosen(i+1)-chosen(i)))
 	}
-	out.Delay[len(pages)-1] = lastDelay
+	out.Delay[q.frames-1] = lastDelay
 	var file bytes.Buffer
 	err := gif.EncodeAll(&file, &out)
 	return file.Bytes(), err

@@ -57,7 +57,8 @@ func (f Figure) Save(path string) error {
 }
 
 func (f Figure) png() (string, error) {
-	return encode(vgimg.PngCanvas{Canvas: f.layOut().pixels(pngDPI)})
+	pg := f.layOut()
+	return encode(vgimg.PngCanvas{Canvas: pg.pixels(pg.size, pngDPI)})
 }
 
 func (f Figure) pdf() (string, error) {

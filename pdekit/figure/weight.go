@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// maxBytes is the most that an SVG or a PDF takes.
+	// maxBytes is the most that an SVG, a PDF or a GIF takes.
 	maxBytes = 2_000_000
 	// maxCorners is more corners than fit in that.
 	maxCorners = maxBytes / 8
@@ -32,7 +32,7 @@ func (pg page) within(write format) (string, error) {
 		}
 	}
 	squareInches := float64(pg.size.X / vg.Inch * pg.size.Y / vg.Inch)
-	whole := pg.pixels(int(min(imageDPI, math.Ceil(math.Sqrt(maxPixels/squareInches))))).Image()
+	whole := pg.pixels(pg.size, int(min(imageDPI, math.Ceil(math.Sqrt(maxPixels/squareInches))))).Image()
 	for img := whole; ; {
 		document, err := write(pg.size, func(c vg.CanvasSizer) { c.DrawImage(vg.Rectangle{Max: pg.size}, img) })
 		if err != nil || len(document) <= maxBytes {
@@ -45,9 +45,9 @@ func (pg page) within(write format) (string, error) {
 	}
 }
 
-// pixels draws the page as an image.
-func (pg page) pixels(dpi int) *vgimg.Canvas {
-	c := vgimg.NewWith(vgimg.UseWH(pg.size.X, pg.size.Y), vgimg.UseDPI(dpi))
+// pixels draws the page on an image of some size.
+func (pg page) pixels(size vg.Point, dpi int) *vgimg.Canvas {
+	c := vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(dpi))
 	pg.draw(outlined{&piecewise{Canvas: c}})
 	return c
 }

@@ -1,7 +1,9 @@
 package figure_test
 
 import (
+	"bytes"
 	"image"
+	"image/gif"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -45,6 +47,31 @@ func TestNoKindOfFigureIsHeavy(t *testing.T) {
 				t.Errorf("the SVG takes %d bytes, and the description %d", size, text)
 			}
 		})
+	}
+}
+
+func TestAHeavyAnimationIsCutAndLastsAsLong(t *testing.T) {
+	t.Parallel()
+	const count = 14
+	var frames []figure.Figure
+	for i := range count {
+		picture := figure.Picture("", field.Field{Grid: field.Torus(200, 200), Values: noise(40_000 + i)[i:]})
+		frames = append(frames, figure.Grid(3, slices.Repeat([]figure.Figure{picture}, 6)...))
+	}
+	file, err := figure.Animate(frames...).GIF()
+	if err != nil {
+		t.Fatal(err)
+	}
+	played, err := gif.DecodeAll(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	lasts := 0
+	for _, delay := range played.Delay {
+		lasts += delay
+	}
+	if len(file) > 2e6 || len(file) < 1e6 || len(played.Image) != 12 || lasts != 20*(count-1)+150 {
+		t.Errorf("%d frames take %d bytes and %d hundredths of a second", len(played.Image), len(file), lasts)
 	}
 }
 
