@@ -44,8 +44,8 @@ type panel struct {
 	content content
 	// values is the range of the plotted quantity: y for lines, x for dots and colour for a picture.
 	values extent
-	// omitted says what could not be drawn.
-	omitted []string
+	// omitted says what could not be drawn, and wild what is left out of values.
+	omitted, wild []string
 }
 
 // content is a kind of chart.
@@ -137,21 +137,28 @@ func (f Figure) check() error {
 	return f.err
 }
 
-// footer is the caption, and then what could not be drawn.
+// footer is the caption, and then what could not be drawn as it is.
 func (f Figure) footer() string {
-	var omitted []string
+	return strings.TrimSpace(f.caption +
+		f.remark("Not drawn, being infinite, NaN, or not positive on a log axis", func(p panel) []string { return p.omitted }) +
+		f.remark("Blown up, so left out of the axis's range and not drawn if beyond it", func(p panel) []string { return p.wild }))
+}
+
+// remark returns a new line that lists something of each panel, or nothing if none has any.
+func (f Figure) remark(heading string, of func(panel) []string) string {
+	var items []string
 	for i, p := range f.panels {
-		for _, what := range p.omitted {
+		for _, what := range of(p) {
 			if len(f.panels) > 1 {
 				what += " in " + cmp.Or(p.axes.Title, fmt.Sprint("panel ", i+1))
 			}
-			omitted = append(omitted, what)
+			items = append(items, what)
 		}
 	}
-	if omitted == nil {
-		return f.caption
+	if items == nil {
+		return ""
 	}
-	return strings.TrimSpace(f.caption + "\nNot drawn, being infinite, NaN, or not positive on a log axis: " + abridged(omitted, "; ") + ".")
+	return "\n" + heading + ": " + abridged(items, "; ") + "."
 }
 
 // mostListed is the most items that a description names.

@@ -25,11 +25,16 @@ type Series struct {
 	X, Y     []float64
 	// Low and High, if given, hold an interval in y for each point.
 	Low, High []float64
+	// Wild, if given, marks the points that do not widen the y axis, such as a run that blew up.
+	// They are counted under the figure, and one that lies beyond the axis is not drawn.
+	Wild []bool
 	// Dashed also makes markers hollow. NoLine leaves only the markers.
 	Dashed, Markers, NoLine bool
 
 	shade color.NRGBA // in place of a colour from the palette
 }
+
+func (s Series) wild(i int) bool { return i < len(s.Wild) && s.Wild[i] }
 
 // Lines draws curves. A point that cannot be drawn breaks its line, and is counted under the figure.
 func Lines(axes Axes, series ...Series) Figure {
@@ -38,6 +43,7 @@ func Lines(axes Axes, series ...Series) Figure {
 	if axes.Parity {
 		p.values = p.values.with(1)
 	}
+	wildValues := p.values
 	for i, s := range series {
 		name := cmp.Or(s.Name, s.ColourOf, fmt.Sprint("series ", i+1))
 		if len(s.X) != len(s.Y) {
@@ -46,22 +52,32 @@ func Lines(axes Axes, series ...Series) Figure {
 		if len(s.Low) != len(s.High) || len(s.Low) != 0 && len(s.Low) != len(s.Y) {
 			return failed("%s has %d points, %d values of Low and %d of High: give both for every point, or neither", name, len(s.Y), len(s.Low), len(s.High))
 		}
+		if len(s.Wild) != 0 && len(s.Wild) != len(s.Y) {
+			return failed("%s has %d points and %d values of Wild: give one for every point, or none", name, len(s.Y), len(s.Wild))
+		}
 		s.ColourOf = cmp.Or(s.ColourOf, name)
-		s.X, s.Y, s.Low, s.High = slices.Clone(s.X), slices.Clone(s.Y), slices.Clone(s.Low), slices.Clone(s.High)
-		var points, ends int
+		s.X, s.Y, s.Low, s.High, s.Wild = slices.Clone(s.X), slices.Clone(s.Y), slices.Clone(s.Low), slices.Clone(s.High), slices.Clone(s.Wild)
+		var points, ends, wild int
 		for j := range s.X {
 			if !chart.x.holds(s.X[j]) || !p.values.holds(s.Y[j]) {
 				points++
 				continue
 			}
-			chart.x, p.values = chart.x.with(s.X[j]), p.values.with(s.Y[j])
+			values := &p.values
+			if s.wild(j) {
+				values, wild = &wildValues, wild+1
+			}
+			chart.x, *values = chart.x.with(s.X[j]), values.with(s.Y[j])
 			if len(s.Low) > 0 {
-				p.values = p.values.with(s.Low[j], s.High[j])
+				*values = values.with(s.Low[j], s.High[j])
 				ends += lost(p.values, s.Low[j], s.High[j])
 			}
 		}
 		p.omitted = append(p.omitted, slices.Concat(counted(points, "point", name), counted(ends, "interval end", name))...)
-		chart.series = append(chart.series, s)
+		p.wild, chart.series = append(p.wild, counted(wild, "point", name)...), append(chart.series, s)
+	}
+	if !(p.values.low < p.values.high) { // The other points make no axis.
+		p.values, p.wild = p.values.union(wildValues), nil
 	}
 	p.content = chart
 	return single(p)
@@ -144,7 +160,10 @@ type curve struct {
 	pen  pen
 }
 
-func (s curve) drawable(i int) bool { return s.x.holds(s.X[i]) && s.y.holds(s.Y[i]) }
+func (s curve) drawable(i int) bool {
+	at := s.y.place(s.Y[i])
+	return s.x.holds(s.X[i]) && s.y.holds(s.Y[i]) && (!s.wild(i) || 0 < at && at < 1)
+}
 
 // stretches returns the positions of the values ys, in unbroken runs of the points that are wanted.
 func (s curve) stretches(c draw.Canvas, ys []float64, wanted func(i int) bool) [][]vg.Point {

@@ -73,6 +73,8 @@ func (d Draws) pooled() (all study.ArmResult) {
 	return all
 }
 
+func (d Draws) blewUp() bool { return blownUp(d.pooled()) > 0 }
+
 // Ratio returns an arm's rollout error over that of the FNO from scratch, so that below 1 it transfers.
 func (f TransferFindings) Ratio(target datasets.Family, size int, arm string) stats.Interval {
 	return f.Draws(target, TargetSeries, size, arm).Over(f.Draws(target, TargetSeries, size, ScratchArm))
@@ -106,6 +108,7 @@ func (f TransferFindings) sizes() (sizes []int) {
 func (f TransferFindings) largest() int { return slices.Max(f.sizes()) }
 
 // Curves has a row for each target: its errors against M, and their ratios to that from scratch.
+// A point with a run that blew up does not set the axis.
 func (f TransferFindings) Curves() figure.Figure {
 	const across = "target trajectories, M"
 	var panels []figure.Figure
@@ -117,11 +120,16 @@ func (f TransferFindings) Curves() figure.Figure {
 		}
 		for _, arm := range f.arms() {
 			var own, relative []stats.Interval
+			var wild, eitherWild []bool
 			for _, size := range f.sizes() {
-				own, relative = append(own, f.Draws(target, TargetSeries, size, arm).Error()), append(relative, f.Ratio(target, size, arm))
+				draws, scratch := f.Draws(target, TargetSeries, size, arm), f.Draws(target, TargetSeries, size, ScratchArm)
+				own, relative = append(own, draws.Error()), append(relative, draws.Over(scratch))
+				wild, eitherWild = append(wild, draws.blewUp()), append(eitherWild, draws.blewUp() || scratch.blewUp())
 			}
-			if errors = append(errors, withBars(arm, sizes, own)); arm != ScratchArm {
-				ratios = append(ratios, withBars(arm, sizes, relative))
+			curve, against := withBars(arm, sizes, own), withBars(arm, sizes, relative)
+			curve.Wild, against.Wild = wild, eitherWild
+			if errors = append(errors, curve); arm != ScratchArm {
+				ratios = append(ratios, against)
 			}
 		}
 		nothing := slices.Repeat([]float64{f.Value(target, rolloutOfNothing)}, len(sizes))

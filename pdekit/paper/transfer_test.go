@@ -222,3 +222,28 @@ func TestTransferRefusesBadSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestOneBlownUpRunDoesNotStretchTheAxes(t *testing.T) {
+	var f paper.TransferFindings
+	for _, size := range []int{1, 2, 4} {
+		c := paper.Condition{Family: datasets.Burgers, Series: paper.TargetSeries, Trajectories: size}
+		for i, name := range []string{paper.ScratchArm, paper.RichArm} {
+			arm := study.ArmResult{Name: name, Configs: []study.Config{{}}, Runs: make([]study.Run, 3)}
+			for seed := range arm.Runs {
+				arm.Runs[seed].Rollout = (0.4 + 0.1*float64(i) + 0.01*float64(seed)) / float64(size)
+			}
+			c.Arms = append(c.Arms, arm)
+		}
+		f.Conditions = append(f.Conditions, c)
+	}
+	for arm, want := range []string{"1 point of scratch in Burgers; 1 point of rich in Burgers, against", "1 point of rich in Burgers; 1 point of rich in Burgers, against"} {
+		run := &f.Conditions[0].Arms[arm].Runs[1]
+		usual := run.Rollout
+		run.Rollout = 1e20
+		// An axis of two decades or more is labelled with powers of ten.
+		if svg := must(f.Curves().SVG()); strings.Contains(svg, ">10⁰<") || !strings.Contains(svg, ">0.2<") || !strings.Contains(f.Curves().String(), want) {
+			t.Errorf("an axis is stretched, or the caption lacks %q: %v", want, f.Curves())
+		}
+		run.Rollout = usual
+	}
+}
