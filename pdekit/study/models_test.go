@@ -1,6 +1,7 @@
 package study_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -25,5 +26,15 @@ func TestModelsAreComparedWithTheFirst(t *testing.T) {
 	}
 	if _, err := first.Arm("none").Pretrained(); err == nil {
 		t.Error("an unknown arm gave a model")
+	}
+}
+
+func TestDataThatCannotBeScoredIsRefusedBeforeAnyTraining(t *testing.T) {
+	dir, data := t.TempDir(), splits()
+	t.Setenv("PDEKIT_STORE", dir)
+	clear(data.Test.Select(0, 1).Values)
+	_, err := protocol.Compare(t.Context(), data, nil, study.ModelArm("tiny", tiny))
+	if stored := must(os.ReadDir(dir)); err == nil || !strings.Contains(err.Error(), "in the test data, trajectory 0") || len(stored) > 0 {
+		t.Errorf("got %v, and the store holds %v", err, stored)
 	}
 }

@@ -95,6 +95,12 @@ func (q Question) plan(ctx context.Context, b backend.Backend, s store.Store) (*
 	}
 	data.KeepIn(s)
 	p := &plan{Question: q, units: data.Units(), gauges: map[string]fit.Gauge{}}
+	if err := diagnose.Scorable(q.Data.Validation, q.Data.Train, p.units.Mean); err != nil {
+		return nil, fmt.Errorf("in the validation data, %w", err)
+	}
+	if err := diagnose.Scorable(q.Data.Test, q.Data.Train, p.units.Mean); err != nil {
+		return nil, fmt.Errorf("in the test data, %w", err)
+	}
 	if err := p.audit(ctx); err != nil {
 		return nil, err
 	}
