@@ -5,6 +5,7 @@ package diagnose
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -95,6 +96,10 @@ func rollOut(ctx context.Context, step Stepper, truth field.Trajectories, visit 
 	for t := 1; t < len(truth.Times); t++ {
 		if states, err = step(ctx, states, truth.Coefs); err != nil {
 			return err
+		}
+		states = slices.Clone(states)
+		for i := range states { // A stepper that does arithmetic has dropped them.
+			states[i].Mask, states[i].Task = truth.Mask(i), truth.Task(i)
 		}
 		visit(t, states)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // JoinTasks returns the sets as one, in which the trajectories of set i are task i. The sets must share their grid and
-// times. Coefficients are dropped, since those of different equations mean different things.
+// times, and each be of one task. Coefficients are dropped, since those of different equations mean different things.
 func JoinTasks(sets ...Trajectories) (Trajectories, error) {
 	if len(sets) == 0 {
 		return Trajectories{}, errors.New("there are no sets of trajectories to join: give at least one")
@@ -20,6 +20,9 @@ func JoinTasks(sets ...Trajectories) (Trajectories, error) {
 		}
 		if t.Grid != first.Grid || !slices.Equal(t.Times, first.Times) || t.Channels != first.Channels || (t.Masks == nil) != (first.Masks == nil) {
 			return Trajectories{}, fmt.Errorf("set %d is not like set 0: give all the same grid, times and channels, and masks to all or none", task)
+		}
+		if slices.ContainsFunc(t.Tasks, func(own int) bool { return own != t.Tasks[0] }) {
+			return Trajectories{}, fmt.Errorf("set %d has several tasks, which would become one: give each as a set of its own", task)
 		}
 		all.Values, all.Masks = append(all.Values, t.Values...), append(all.Masks, t.Masks...)
 		all.Tasks = append(all.Tasks, slices.Repeat([]int{task}, t.Len())...)

@@ -204,3 +204,25 @@ func TestPretrainedStartsFromItsBody(t *testing.T) {
 	_, err = Pretrained(body, body)
 	refuses(t, err, "share a seed")
 }
+
+func TestNoMaskOrTaskIsLostInSilence(t *testing.T) {
+	notes := func(data field.Trajectories, m surrogate.Model) []string {
+		return must(Jobs(t.Context(), graphtest.Backend(t), prepared(data), m, nil, brisk))[0].Notes()
+	}
+	if len(notes(masked(2, 1), line)) != 1 || notes(masked(2, 1), readsMask) != nil || notes(steady(2, 1, 1), line) != nil {
+		t.Error("only a model that ignores obstacles should have a note")
+	}
+
+	tasks := must(field.JoinTasks(masked(1, 1), masked(2, 2)))
+	_, err := field.JoinTasks(masked(1, 3), tasks)
+	refuses(t, err, "set 1 has several tasks")
+
+	must(diagnose.Rollout(t.Context(), func(_ context.Context, states []field.Field, _ map[string][]float64) (next []field.Field, _ error) {
+		for i, state := range states {
+			if next = append(next, state.Scale(2)); state.Task != tasks.Task(i) || !slices.Equal(state.Mask, tasks.Mask(i)) {
+				t.Errorf("state %d of a rollout has task %d and the mask %v", i, state.Task, state.Mask)
+			}
+		}
+		return next, nil
+	}, tasks))
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/pdekit/lab/pdekit/backend"
@@ -127,4 +128,10 @@ func (j Job) ModelKey() store.Key {
 func (j Job) Stacks() bool { return j.program.backend.Info.Accelerator && !j.program.layout.Alone }
 
 // Notes say where the model departs from what was asked for.
-func (j Job) Notes() []string { return j.program.layout.Notes }
+func (j Job) Notes() []string {
+	p := j.program
+	if !p.layout.Masked && p.data.source.HasObstacles() {
+		return append(slices.Clip(p.layout.Notes), "The data has obstacles, and a model ignores their mask. One that starts from w.Inputs(u) reads it.")
+	}
+	return p.layout.Notes
+}
