@@ -38,9 +38,10 @@ var table2 = map[string]map[string]float64{
 	"allencahn": {RelatedArm: 0.185, RichArm: 0.048, NoMapArm: 1.184, NoiseArm: 1.370, ScratchArm: 0.055},
 }
 
-// table2Intervals holds those of its intervals that we have.
+// table2Intervals holds the intervals of its Table 2.
 var table2Intervals = map[string]map[string][2]float64{
-	"kdv": {RelatedArm: {0.464, 0.484}, RichArm: {0.412, 0.442}, NoMapArm: {0.758, 0.846}, NoiseArm: {0.941, 1.05}, ScratchArm: {0.410, 0.443}},
+	"kdv":       {RelatedArm: {0.464, 0.484}, RichArm: {0.412, 0.442}, NoMapArm: {0.758, 0.846}, NoiseArm: {0.941, 1.05}, ScratchArm: {0.410, 0.443}},
+	"allencahn": {RelatedArm: {0.172, 0.198}, RichArm: {0.046, 0.050}, NoMapArm: {1.04, 1.32}, NoiseArm: {1.20, 1.54}, ScratchArm: {0.054, 0.056}},
 }
 
 // table2Entry returns the paper's error, which is NaN if it gives none.
