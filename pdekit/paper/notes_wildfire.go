@@ -33,8 +33,11 @@ func init() {
 				"b1/spatial/range of the gap", "b10/spatial/range of the gap")(all)
 	}, "wildfire-scores-small-blocks", "price-block-sweep")
 	explain(note("Checked: where the floor comes from. It is an inversion of %.4f under blocks of 10 degrees, on folds of our own, since the paper's are not known. "+
-		"In the cell that sets the paper's floor, on its folds, our largest is %.4f. Likely cause: those other folds. Both counts are taken against the floor, and move with it.",
-		"b10/spatial/largest inversion", "ctx/spatial/largest inversion"), "floor-size", "floor-headline-cells", "floor-unidentifiable")
+		"In the cell that sets the paper's floor, on its folds, our largest is %.4f. Likely cause: those other folds. The count of prices is taken against the floor, and moves with it.",
+		"b10/spatial/largest inversion", "ctx/spatial/largest inversion"), "floor-size", "floor-headline-cells")
+	explain(note("Checked: each configuration's gap. Only that under blocks of 10 degrees, %.4f, is below our floor or the paper's. The part of the paper that we have does not name its other one. "+
+		"Under blocks of 5 our gap is %.4f, with a range of %.4f over five foldings. Likely cause: our own folds there.",
+		"b10/spatial/MC-GEO_ONLY", "b5/spatial/MC-GEO_ONLY", "b5/spatial/range of the gap"), "floor-unidentifiable")
 	explain(note("Checked: how the pairs are counted. We have 16 in each of 15 cells, and 8 in the 6 cells where the MIB arms are MONO_sc again. "+
 		"The paper's total is met if it keeps 13 in those. Of our %.0f inversions, %.0f, %.0f and %.0f are under blocks of 1, 5 and 10 degrees. "+
 		"Likely cause: that convention, and our own folds for those blocks.",
