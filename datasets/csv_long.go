@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/pdekit/lab/datasets/internal/sheet"
 )
 
 // keyColumns finds the column that each role's name heads, or -1. A role takes the best of its names.
@@ -81,7 +84,7 @@ func (t csvTable) longRows(columns [roles]int, name string) ([]variable, error) 
 	if err != nil {
 		return nil, err
 	}
-	values, err := t.column(column)
+	values, err := t.fieldValues(column)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +134,7 @@ func (t csvTable) fieldColumn(keys *[roles]int, name string) (int, error) {
 		if header == name || len(named) == 0 && strings.EqualFold(bareName(header), name) {
 			named = []int{i}
 		}
-		if header != "" && !slices.Contains(keys[:], i) && !strings.HasPrefix(header, coefPrefix) && !namesMask(header) && !strings.EqualFold(header, taskName) {
+		if header != "" && !slices.Contains(keys[:], i) && !strings.HasPrefix(header, coefPrefix) && !namesMask(bareName(header)) && !namesTask(bareName(header)) {
 			candidates = append(candidates, i)
 		}
 	}
@@ -149,6 +152,28 @@ func (t csvTable) fieldColumn(keys *[roles]int, name string) (int, error) {
 		keys[yAxis] = -1
 	}
 	return candidates[0], nil
+}
+
+// fieldValues reads the column of u. A cell may be missing where a column of masks is 1, and is then NaN.
+func (t csvTable) fieldValues(column int) (values []float64, err error) {
+	var masks [][]float64
+	for i, header := range t.Header {
+		if !namesMask(bareName(header)) {
+			continue
+		}
+		if flags, err := t.flags(i); err == nil { // A fault in it shows when it is read as the masks.
+			masks = append(masks, flags)
+		}
+	}
+	values = make([]float64, len(t.Rows))
+	for row, cells := range t.Rows {
+		if slices.ContainsFunc(masks, func(mask []float64) bool { return mask[row] == 1 }) && sheet.Missing(cells[column]) {
+			values[row] = math.NaN()
+		} else if values[row], err = t.number(row, column); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
 }
 
 // arrangeRows returns the row of each value of the array, and how many others repeat one of those.
@@ -178,7 +203,7 @@ func (t csvTable) arrangeRows(keys []key, values []float64) (rows []int, repeats
 	}
 	for _, row := range sorted {
 		if last := len(rows) - 1; last >= 0 && compare(rows[last], row) == 0 {
-			if values[row] != values[rows[last]] {
+			if cmp.Compare(values[row], values[rows[last]]) != 0 {
 				return nil, 0, fmt.Errorf("lines %d and %d give different values at %s: delete one, print the coordinates with more digits, or tell the rows apart in a column named trajectory or y",
 					t.Lines[rows[last]], t.Lines[row], describe(func(i int) int { return keys[i].places[row] }))
 			}
@@ -234,6 +259,7 @@ func (t csvTable) byTrajectory(column int, rows []int, each int) (variable, erro
 // else, so a fault in one is an error only when it is read.
 func (t csvTable) maskAndTaskColumns(u variable, rows []int, each int) (found []variable) {
 	for column, header := range t.Header {
+		header = bareName(header)
 		var v variable
 		var err error
 		switch {
@@ -241,7 +267,7 @@ func (t csvTable) maskAndTaskColumns(u variable, rows []int, each int) (found []
 			var values []float64
 			values, err = t.flags(column)
 			v = computed(header, func(offset int) float64 { return values[rows[offset]] }, u.shape...)
-		case strings.EqualFold(header, taskName):
+		case namesTask(header):
 			v, err = t.byTrajectory(column, rows, each)
 			v.name, v.shape = header, []int{len(rows) / each}
 		default:

@@ -22,6 +22,8 @@ var (
 
 func namesMask(name string) bool { return among(maskNames, path.Base(name)) }
 
+func namesTask(name string) bool { return among([]string{taskName, "tasks"}, path.Base(name)) }
+
 // masks reads the array of obstacles as [trajectory, x, y], or returns nil if there is none.
 // It sets to zero those of u's values that are missing inside an obstacle.
 func (p *part) masks(u []float64) ([]float64, error) {
@@ -148,7 +150,7 @@ func (p *part) onGrid(masks []float64, grid field.Grid) []float64 {
 // tasks reads the vector that gives each trajectory its task, or returns nil if there is none.
 func (p *part) tasks() []int {
 	for _, v := range keep(p.others, func(v variable) bool {
-		return strings.EqualFold(path.Base(v.name), taskName) && len(v.shape) > 0 && len(v.longAxes()) <= 1
+		return namesTask(v.name) && len(v.shape) > 0 && len(v.longAxes()) <= 1
 	}) {
 		values, err := p.forEachTrajectory(v)
 		var tasks []int

@@ -43,7 +43,10 @@ func npzVariables(file *io.SectionReader) ([]variable, error) {
 		if axes, ours := strings.CutPrefix(entry.Comment, axesComment); ours && strings.Count(axes, ",")+1 == len(v.shape) {
 			v.axes, v.distinctEnds, v.periodic = asKnown(v, namedAxes(strings.Split(axes, ",")...)), true, true
 		}
-		if numeric {
+		if !numeric { // Tasks are listed all the same, so that a note says why they are not used.
+			v.read = func(box) (_, _ []float64, _ error) { return nil, nil, unusable{errors.New("it does not hold numbers")} }
+		}
+		if numeric || namesTask(name) && len(v.shape) == 1 && v.size() > 1 {
 			variables = append(variables, v)
 		}
 	}

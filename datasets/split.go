@@ -45,8 +45,11 @@ func (s Splits) Validate() error {
 		if g, h := s.Train.Grid, part.Grid; !sameCircle(g, h) || !sameCircle(g.Y.Grid(), h.Y.Grid()) {
 			return fmt.Errorf("the %s data has %s, but the training data has %s: give both on one grid", names[i], describeGrid(h), describeGrid(g))
 		}
-		if (part.Masks == nil) != (s.Train.Masks == nil) || (part.Tasks == nil) != (s.Train.Tasks == nil) {
-			return fmt.Errorf("only one of the %s data and the training data has masks, or tasks: give them to both or neither", names[i])
+		if (part.Masks == nil) != (s.Train.Masks == nil) {
+			return fmt.Errorf("only one of the %s data and the training data has masks of obstacles: give them to both, as zeros where there are no obstacles", names[i])
+		}
+		if (part.Tasks == nil) != (s.Train.Tasks == nil) {
+			return fmt.Errorf("only one of the %s data and the training data has tasks: give them to both or neither", names[i])
 		}
 		if !agree(steps[0], steps[i]) {
 			return fmt.Errorf("the %s data has time step %.8g, but the training data has %.8g: a model learns one step, so give both the same", names[i], steps[i], steps[0])
