@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/pdekit/lab/pdekit/field"
-	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
 // On returns the same model on another grid of the same domain.
@@ -37,7 +36,11 @@ func (m Predictor) On(ctx context.Context, grid field.Grid) (Predictor, error) {
 	if slices.Equal(own.Dims(), grid.Dims()) {
 		return m, nil
 	}
-	if _, isFNO := m.program.layout.Model().(surrogate.FNO); !isFNO {
+	// A built-in model needs no probe, which misses a stencil whose part in a step is small.
+	if builtIn && (d.Name == "unet" || d.Kernel > 1) {
+		return Predictor{}, m.tiedToSpacing()
+	}
+	if !builtIn {
 		if err := m.checkGridFree(ctx); err != nil {
 			return Predictor{}, err
 		}
@@ -92,9 +95,13 @@ func (m Predictor) checkGridFree(ctx context.Context) error {
 	}
 	got, err := other.change(ctx, state.Resample(fine))
 	if err == nil && got.Resample(m.Grid()).Sub(want).Norm() > 0.1*want.Norm()+roundingOfState {
-		err = fmt.Errorf("the model's step depends on the spacing of its %s points, as a convolution's does, so it would be wrong on another grid: resample the states", m.Grid().Size())
+		err = m.tiedToSpacing()
 	}
 	return err
+}
+
+func (m Predictor) tiedToSpacing() error {
+	return fmt.Errorf("the model's step depends on the spacing of its %s points, as a convolution's does, so it would be wrong on another grid: resample the states", m.Grid().Size())
 }
 
 // checkShiftFree returns an error unless the model commutes with a shift of the grid.

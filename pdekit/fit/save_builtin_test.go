@@ -65,3 +65,17 @@ func TestAUNetTakesAnotherOriginButNoOtherSpacing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// With weights of zero every model does nothing, so no probe tells them apart.
+func TestWhetherABuiltInModelTakesAnotherGridDoesNotDependOnItsWeights(t *testing.T) {
+	for model, takes := range map[surrogate.Model]bool{
+		surrogate.UNet{Width: 2}: false, surrogate.CNN{Width: 2}: false, surrogate.CNN{Width: 2, Kernel: 1}: true,
+		surrogate.FiLM{Width: 2}: true, surrogate.Transformer{Width: 4}: true,
+	} {
+		m := trainedOnHeat(t, model, field.Circle(16), 1).Predictor()
+		m.weights = make([]float32, len(m.weights))
+		if _, err := m.On(t.Context(), field.Circle(32)); (err == nil) != takes {
+			t.Errorf("%#v: got %v", model, err)
+		}
+	}
+}
