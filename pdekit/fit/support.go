@@ -116,7 +116,8 @@ func (e *examples) spread(task, count int) ([]float32, error) {
 	}
 	trajectories, size := e.tasks[task], 2*e.grid.Points()
 	if trajectories == nil {
-		return nil, fmt.Errorf("the support set has no trajectory of task %d: train on some, or pass some to the predictor's Given", task)
+		return nil, fmt.Errorf("the support set has no trajectory of task %d, only of %v: add some to it, or give each state one of those tasks (a state with none has task 0)",
+			task, slices.Sorted(maps.Keys(e.tasks)))
 	}
 	out, pairs := make([]float32, count*size), e.times-1
 	for i := range count {
@@ -124,6 +125,20 @@ func (e *examples) spread(task, count int) ([]float32, error) {
 		e.pair(out[i*size:], trajectories[pair/pairs]*e.times+pair%pairs)
 	}
 	return out, nil
+}
+
+// CheckTasks returns an error if the job's model reads a support set, and its training data has none for one of the trajectories.
+func (j Job) CheckTasks(t field.Trajectories) error {
+	if j.program.layout.Support == 0 {
+		return nil
+	}
+	own := newExamples(j.program.data, Settings{Density: 1})
+	for _, task := range t.Tasks {
+		if own.source.Tasks != nil && own.tasks[task] == nil {
+			return fmt.Errorf("the model reads examples of each state's task, and no training trajectory has task %d: give each task at least 3 trajectories, hold out only tasks that are trained on, or use a model with no support set", task)
+		}
+	}
+	return nil
 }
 
 // Given returns the model with these trajectories as its support set, in the place of those that it was trained on.

@@ -119,6 +119,10 @@ func (q Question) plan(ctx context.Context, b backend.Backend, s store.Store) (*
 		if err != nil {
 			return nil, err
 		}
+		job := contests[0].jobs[0]
+		if err := cmp.Or(job.CheckTasks(q.Data.Validation), job.CheckTasks(q.Data.Test)); err != nil {
+			return nil, err
+		}
 		p.contests = append(p.contests, contests)
 	}
 	q.record("comparison", b, q.Data)

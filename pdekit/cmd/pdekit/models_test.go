@@ -50,6 +50,13 @@ func TestEachModelIsComparedSavedAndRolledOut(t *testing.T) {
 	past, future := written("past.npz", data.Test.Window(0, 3)), written("future.npz", data.Test.Window(2, 5))
 	resultOf[struct{}](t, predict("film", future, "--support", past)...)
 	coarse := written("coarse.npz", data.Train.Map(func(u field.Field) field.Field { return u.Resample(field.Circle(16)) }))
+	tasked := func(name string, trajectories field.Trajectories, tasks ...int) string {
+		trajectories.Tasks = tasks
+		return written(name, trajectories)
+	}
+	lopsided, mixed := tasked("lopsided.npz", data.Train, 3, 3, 3, 3, 7), tasked("mixed.npz", data.Test, 3, 5)
+	unseen := compare("film")
+	unseen[1] = lopsided
 	for _, c := range []struct {
 		args []string
 		code int
@@ -57,6 +64,9 @@ func TestEachModelIsComparedSavedAndRolledOut(t *testing.T) {
 	}{
 		{compare("resnet"), exitUsage, "the models are fno, unet"},
 		{compare("cnn", "--equation", "u_t = 0.02*u_xx + sin(x)"), exitUsage, "use fno or unet"},
+		{unseen, exitFailure, "no training trajectory has task 7"},
+		{predict("film", mixed, "--support", lopsided), exitFailure, "of task 5, only of [3 7]"},
+		{predict("film", mixed, "--support", train), 0, "names no tasks"},
 		{predict("film", test), exitUsage, "give --support"},
 		{predict("cnn", test, "--support", train), exitUsage, "leave out --support"},
 		{predict("film", test, "--support", test), exitFailure, "shown its answer"},

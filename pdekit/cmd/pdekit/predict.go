@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/floats"
@@ -110,6 +111,9 @@ func withSupport(ctx context.Context, model fit.Predictor, path string, options 
 	}
 	for _, note := range file.Notes {
 		progress.Note(ctx, path+": "+note)
+	}
+	if file.Tasks == nil && slices.ContainsFunc(truth.Tasks, func(task int) bool { return task != truth.Tasks[0] }) {
+		progress.Note(ctx, path+" names no tasks, so the same examples serve every task that is predicted. To tell them apart, give it a task for each trajectory.")
 	}
 	if len(truth.Times) > 1 {
 		if i, _, found := datasets.SharedSnapshot(file.Trajectories, truth.Window(1, len(truth.Times))); found {
