@@ -68,6 +68,8 @@ func (r Record) figures() []figure.Figure {
 		return []figure.Figure{TransferFindings{f}.Curves()}
 	case "resolution":
 		return []figure.Figure{ResolutionResult{Resolution{Points: f.Conditions[0].Points}, f}.Figure8()}
+	case "geometry":
+		return []figure.Figure{GeometryOf(r).Figure9(), GeometryOf(r).Horizon()}
 	case "lossscale":
 		return []figure.Figure{LossScaleResult{Findings: f}.Figure()}
 	case "validity":
