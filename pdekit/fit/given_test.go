@@ -226,3 +226,17 @@ func TestNoMaskOrTaskIsLostInSilence(t *testing.T) {
 		return next, nil
 	}, tasks))
 }
+
+func TestTheKeyCoversTheStepThatScalesASupportSet(t *testing.T) {
+	slower := steady(2, 1, 1)
+	slower.Times = []float64{0, 1, 2, 3, 4}
+	sameKey := func(m surrogate.Model) bool {
+		job := func(data field.Trajectories) Job {
+			return must(Jobs(t.Context(), graphtest.Backend(t), prepared(data), m, nil, brisk))[0]
+		}
+		return job(slower).Key == job(steady(2, 1, 1)).Key
+	}
+	if !sameKey(line) || sameKey(readsSupport) {
+		t.Error("other times should retrain a model that reads a support set, and no other")
+	}
+}

@@ -115,7 +115,7 @@ func traceOn(b backend.Backend, model surrogate.Model, grid field.Grid, masked b
 // Stack is the same for the jobs that [Train] can take together.
 func (j Job) Stack() store.Key {
 	p := j.program
-	return store.KeyOf(fmt.Sprintln("trainer", version, libraries(), p.backend.Info.Name, p.backend.Info.Instructions, j.Settings.Updates), p.update, p.data.key)
+	return store.KeyOf(fmt.Sprintln("trainer", version, libraries(), p.backend.Info.Name, p.backend.Info.Instructions, j.Settings.Updates), p.update, p.dataKey())
 }
 
 // ModelKey identifies the function that the trained job computes, from a state in the data's units to the next.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/objective"
+	"github.com/pdekit/lab/pdekit/store"
 	"github.com/pdekit/lab/pdekit/surrogate"
 )
 
@@ -23,6 +24,14 @@ func (f form) sets() int {
 		sets /= 2
 	}
 	return sets
+}
+
+// dataKey identifies the data as the model meets it. No graph holds the step that a support set's changes are divided by.
+func (p *program) dataKey() store.Key {
+	if p.layout.Support == 0 {
+		return p.data.key
+	}
+	return store.KeyOf(fmt.Sprint("support with step ", p.data.units.Step), p.data.key)
 }
 
 // supportShape is that of some pairs, after the given leading axes.
