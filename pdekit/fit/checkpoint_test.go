@@ -134,3 +134,11 @@ func TestACheckpointOfFormatOneResumes(t *testing.T) {
 		t.Errorf("got the gradients %+v, want %+v", got.Gradients, want[0].Gradients)
 	}
 }
+
+func TestSolvedStepsOfFormatOneOpen(t *testing.T) {
+	t.Setenv("PDEKIT_STORE", "testdata/store-1")
+	kept, _, err := store.Get[solvedSteps](must(store.Default()), store.KeyOf("sample solved"))
+	if got := must(kept.values()); !slices.Equal(got, []float32{0.5, -2}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

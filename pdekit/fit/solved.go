@@ -63,6 +63,12 @@ type solvedSteps []byte
 
 func (solvedSteps) StoreKind() store.Kind { return store.Solved }
 
+func (s solvedSteps) values() ([]float32, error) {
+	values := make([]float32, len(s)/4)
+	_, err := binary.Decode(s, binary.LittleEndian, values)
+	return values, err
+}
+
 // solvedOnce is [Data.solve], or what that has left in the store.
 func (d *Data) solvedOnce(ctx context.Context, eq equation.Equation) ([]float32, error) {
 	if d.keeper == nil {
@@ -74,9 +80,7 @@ func (d *Data) solvedOnce(ctx context.Context, eq equation.Equation) ([]float32,
 		return nil, err
 	}
 	if found {
-		solved := make([]float32, len(d.snapshots))
-		_, err := binary.Decode(kept, binary.LittleEndian, solved)
-		return solved, err
+		return kept.values()
 	}
 	solved, err := d.solve(ctx, eq)
 	if err != nil {
