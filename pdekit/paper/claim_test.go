@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -165,6 +166,9 @@ func TestTheGeneratedPagesAreFresh(t *testing.T) {
 	for name, want := range must(paper.Pages()) {
 		if got, _ := os.ReadFile("../../docs/" + name); string(got) != want {
 			t.Errorf("docs/%s is stale: run make generate", name)
+		}
+		if long := regexp.MustCompile(`\d\.\d{9,}`).FindString(want); long != "" && strings.HasSuffix(name, ".md") {
+			t.Errorf("docs/%s has %s, which is not rounded", name, long)
 		}
 	}
 }

@@ -68,6 +68,6 @@ func init() {
 		},
 	}})
 	explain(func(Records) string {
-		return "Our last layer starts at zero, so a new model does nothing, and its loss is already small. A loss far above the fields' mean square, as the paper's is, points to a random last layer."
+		return "Our figure is the mean of the first 50 updates. Our last layer starts at zero, so a new model does nothing, and its loss is already small. A loss far above the fields' mean square, as the paper's is, points to a random last layer."
 	}, "conditioning-first-loss")
 }

@@ -12,7 +12,9 @@ func init() {
 		return armOver(target, arm, ScratchArm, paper, sizes...)
 	}
 	asInTable2 := func(target datasets.Family, arm string) func(Record) []Case {
-		return overScratch(target, arm, says(table2[target.Name][arm]/table2[target.Name][ScratchArm]), table2Size)
+		ratio := says(table2[target.Name][arm] / table2[target.Name][ScratchArm])
+		ratio.Words = fmt.Sprintf("%.3g", ratio.Value)
+		return overScratch(target, arm, ratio, table2Size)
 	}
 	var destroyed []func(Record) []Case
 	for _, target := range nonlinearFamilies {

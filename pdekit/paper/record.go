@@ -88,7 +88,11 @@ func (r Record) Encode() ([]byte, error) {
 // DecodeRecord reads a record of format 1 or 2.
 func DecodeRecord(text []byte) (Record, error) {
 	var version struct{ Format int }
-	if json.Unmarshal(text, &version) != nil || version.Format < 1 {
+	err := json.Unmarshal(text, &version)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return Record{}, fmt.Errorf("it is not a record, or is damaged at byte %d (%w): write one with pdekit run NAME --record FILE", syntax.Offset, err)
+	}
+	if err != nil || version.Format < 1 {
 		return Record{}, errors.New("it is not a record: write one with pdekit run NAME --record FILE")
 	}
 	if version.Format > recordFormat {

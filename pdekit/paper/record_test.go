@@ -67,6 +67,7 @@ func TestWhatIsNoRecordIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                             "not a record",
 		`{"rows": []}`:                 "not a record",
+		`{"Format": 2,}`:               "damaged at byte 14",
 		`{"Format": 3}`:                "upgrade pdekit",
 		`{"Format": 2, "Tables": "x"}`: "damaged",
 		`{"Format": 2, "Estimates": {"a": ["big"]}}`: "not a number",

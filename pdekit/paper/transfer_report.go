@@ -61,8 +61,12 @@ func (d Draws) Error() stats.Interval { return typical(d.BySeed()) }
 func (d Draws) Over(other Draws) stats.Interval { return study.Ratio(d.BySeed(), other.BySeed()) }
 
 // Bootstrap is the paper's estimate: the mean of all runs, with a percentile interval that takes them as independent.
+// One run has no interval.
 func (d Draws) Bootstrap() stats.Interval {
 	errors := d.pooled().Rollouts()
+	if len(errors) == 1 {
+		return pointEstimate(errors[0])
+	}
 	return stats.BootstrapDifference(errors, make([]float64, len(errors)), 0)
 }
 

@@ -205,8 +205,8 @@ def events(a: argparse.Namespace) -> Events:
 
     def cells(column: int) -> NDArray[np.float64]:
         z = (np.arange(a.rows, dtype=np.uint64) + np.uint64(column * a.rows + 1)) * np.uint64(0x9E3779B97F4A7C15)
-        z = (z ^ z >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-        z = (z ^ z >> 27) * np.uint64(0x94D049BB133111EB)
+        z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
         return np.asarray(((z ^ z >> 31) >> 11) * 2.0**-52 - 1)
 
     x = [cells(f) for f in range(a.columns)]
