@@ -11,7 +11,7 @@ import (
 // Evidence is what pdekit ships of one experiment: its record, and the rulings on its claims.
 type Evidence struct {
 	Experiment string
-	// Record is nil if pdekit ships none.
+	// Record is nil if pdekit ships none under the experiment's own name. A variant's may still bear on the claims.
 	Record *Record
 	Ledger Ledger
 }
@@ -24,15 +24,15 @@ func Evidenced(experiment string) (Evidence, error) {
 	}
 	shipped, err := Shipped()
 	e := Evidence{Experiment: experiment, Ledger: ledger.Of(experiment)}
-	if records := shipped.Of(experiment); records != nil {
-		e.Record = &records[0]
+	if record, ok := shipped[experiment]; ok {
+		e.Record = &record
 	}
 	return e, err
 }
 
 // Parts returns the record's, and then the ledger's.
 func (e Evidence) Parts() []fmt.Stringer {
-	parts := []fmt.Stringer{study.Text(fmt.Sprintf("pdekit ships no record of %q. To make one: pdekit run %[1]s --scale paper --record FILE", e.Experiment))}
+	parts := []fmt.Stringer{study.Text(fmt.Sprintf("pdekit ships no record of %q in full. To make one: pdekit run %[1]s --scale paper --record FILE", e.Experiment))}
 	if e.Record != nil {
 		parts = e.Record.Parts()
 		for i, drawn := range e.Record.figures() {
