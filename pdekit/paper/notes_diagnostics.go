@@ -47,7 +47,7 @@ func init() {
 	}, "residual-floors")
 
 	explain(func(all Records) string {
-		f := all.Of("underresolution")[0].Findings()
+		f := all["underresolution-measures"].Findings()
 		return fmt.Sprintf("Checked: the energy that 128 points miss, which is a share of %s. So Burgers' shocks are not yet resolved there. KdV is, and its residual is "+
 			"about the %.1e that the time step leaves on the headline's data. Likely cause: the paper gives neither its grids nor its times, and its figure may be a mean square, as in its Appendix B.",
 			perFamily(fluxFamilies, func(family datasets.Family) string {
