@@ -15,8 +15,10 @@ BUILD_PACKAGE := pdekit/internal/build
 INSTALL_SH = sh pdekit/cmd/pdekit/install.sh
 COMMIT = $(if $(wildcard .git),$(shell git describe --always --dirty --abbrev=12 --exclude='*'))
 
-GO_TEST = go test -count=1 -timeout=40m $(TEST_ARGS)
-SYSTEM_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./pdekit ./datasets)))
+GO_TEST = go test -count=1 -timeout=40m $(TEST_FILTER) $(TEST_ARGS)
+SYSTEM_FILES = $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./pdekit ./datasets)
+# Only the tests in those files, since `make test` runs the others of their packages.
+SYSTEM_TESTS = $(shell grep -ho '^func Test[[:alnum:]_]*' $(SYSTEM_FILES) | cut -c6- | paste -sd'|' -)
 PYTHON_SOURCES = $(shell find pdekit datasets -name '*.py')
 
 GOLANGCI_VERSION := v2.15.0
@@ -53,8 +55,9 @@ generate: ## Rewrite the generated kernels, the recorder and the page of results
 test: ## Run the tests, and the notebooks at smoke scale; TEST_ARGS go to go test
 	$(GO_TEST) ./...
 
+test-system: TEST_FILTER = -run '^($(SYSTEM_TESTS))$$'
 test-system: ## Run the tests that need a browser, an install or minutes of training
-	$(GO_TEST) -p 1 -tags system $(SYSTEM_TESTS)
+	$(GO_TEST) -p 1 -tags system $(sort $(dir $(SYSTEM_FILES)))
 
 lint: $(GOLANGCI) $(PYTHON_LINTERS)/mypy ## Check the Go and Python sources, under every build tag
 	$(GOLANGCI) run ./...
