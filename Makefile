@@ -1,5 +1,5 @@
 # The toolchain is go.mod's, and any recent go fetches it. SIMD makes training several times faster.
-export GOTOOLCHAIN := go$(shell sed -n 's/^go //p' go.mod)
+export GOTOOLCHAIN := $(shell sed -n 's/^toolchain //p' go.mod)
 export GOEXPERIMENT := simd
 # Property tests draw the same cases on every run, unless this is set.
 export RAPID_SEED ?= 1
@@ -21,7 +21,7 @@ SYSTEM_FILES = $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./pd
 SYSTEM_TESTS = $(shell grep -ho '^func Test[[:alnum:]_]*' $(SYSTEM_FILES) | cut -c6- | paste -sd'|' -)
 PYTHON_SOURCES = $(shell find pdekit datasets -name '*.py')
 
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := v2.16.0
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 PYTHON_LINTERS := .cache/python-linters/bin
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)

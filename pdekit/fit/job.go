@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,12 +20,19 @@ import (
 // noise, and the arithmetic of the kernels. Raise it when a change to any of them changes a result.
 const version = 2
 
+// computesAs names, for a release of GoMLX, an earlier one whose arithmetic it has kept, so that an upgrade does not
+// retrain what users have stored. Add a release only after reading what it changed.
+var computesAs = map[string]string{
+	"github.com/gomlx/compute v0.1.49": "v0.1.47",
+	"github.com/gomlx/gomlx v0.28.57":  "v0.28.52",
+}
+
 // libraries names the versions of GoMLX in this program, since some operations run on its kernels.
 var libraries = sync.OnceValue(func() (versions []string) {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, m := range info.Deps {
 			if m.Path == "github.com/gomlx/gomlx" || m.Path == "github.com/gomlx/compute" {
-				versions = append(versions, m.Version)
+				versions = append(versions, cmp.Or(computesAs[m.Path+" "+m.Version], m.Version))
 			}
 		}
 	}

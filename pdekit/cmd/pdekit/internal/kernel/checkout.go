@@ -21,7 +21,7 @@ const modulePath = "github.com/pdekit/lab"
 // Checkout is the copy of pdekit's source that cells are compiled against. Nothing writes to it.
 type Checkout struct {
 	Root string
-	// Toolchain is the Go release that go.mod asks for, such as "go1.27.3".
+	// Toolchain is the Go release that go.mod asks for, such as "go1.27.5".
 	Toolchain string
 	// Packaged says that this is the copy in an install or an archive, which an upgrade replaces.
 	Packaged bool
@@ -96,6 +96,9 @@ func OpenCheckout(root string) (Checkout, error) {
 	// Machines of two kinds may share a home folder.
 	name := fmt.Sprintf("%s-%.6x", runtime.GOARCH, sha256.Sum256([]byte(root)))
 	c := Checkout{Root: root, Toolchain: "go" + file.Go.Version, JupyterPath: filepath.Join(cache, "kernels", name)}
+	if file.Toolchain != nil {
+		c.Toolchain = file.Toolchain.Name
+	}
 	_, err = os.Stat(c.stampPath())
 	c.Packaged = err == nil
 	return c, nil

@@ -41,7 +41,7 @@ func TestWhichSourceIsUsed(t *testing.T) {
 	dir := tree(t, map[string]string{
 		"my lab/go.mod":           sourceGoMod,
 		"my lab/study/go.mod":     "module study\n",
-		"other/go.mod":            sourceGoMod,
+		"other/go.mod":            sourceGoMod + "toolchain go1.21.4\n",
 		"a,b/go.mod":              sourceGoMod,
 		"usr/share/pdekit/go.mod": sourceGoMod,
 		"usr/share/pdekit/pdekit/internal/build/stamp.go": "",
@@ -53,7 +53,7 @@ func TestWhichSourceIsUsed(t *testing.T) {
 		{"stale", "usr/bin/pdekit", "usr/share/pdekit go1.21.0 true"},
 		{"my lab/study", "other/bin/pdekit", "my lab go1.21.0 false"},
 		{"work", "my lab/bin/pdekit", "my lab go1.21.0 false"},
-		{"work/inner", "alone/bin/pdekit", "other go1.21.0 false"},
+		{"work/inner", "alone/bin/pdekit", "other go1.21.4 false"},
 		{"stale", "alone/bin/pdekit", "install pdekit again"},
 		{"a,b", "alone/bin/pdekit", "comma"},
 	} {
