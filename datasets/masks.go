@@ -79,7 +79,7 @@ func (p *part) checkHoles(u, masks []float64) error {
 
 // readMasks gives each chosen trajectory its part of v, which they may share.
 func (p *part) readMasks(v variable) ([]float64, error) {
-	own := part{contents: contents{u: v}, spans: p.spans}
+	own := part{u: v, spans: p.spans}
 	var fits bool
 	if own.reading, fits = p.maskReading(v); !fits {
 		return nil, fmt.Errorf("it does not have the axes of %v in their order, with or without time and trajectories", p.u)

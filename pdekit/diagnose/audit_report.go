@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/pdekit/lab/pdekit/figure"
-	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/table"
 )
 
@@ -117,7 +116,7 @@ const (
 // shares returns the shares of u_t that were measured.
 func (f Findings) shares() []figure.Dot {
 	dot := func(name string, share float64) figure.Dot {
-		return figure.Dot{Name: name, Interval: stats.Interval{Value: share}}
+		return figure.Dot{Name: name, Value: share}
 	}
 	dots := []figure.Dot{dot(crankNicolsonName, f.Residual), dot(solverName, f.SolverResidual), dot("closure term", f.Closure), dot("noise, at most", f.NoiseShare)}
 	return slices.DeleteFunc(dots, func(d figure.Dot) bool { return math.IsNaN(d.Value) })

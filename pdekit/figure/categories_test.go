@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/pdekit/lab/pdekit/figure"
-	"github.com/pdekit/lab/pdekit/stats"
 )
 
 // placeOf returns where a text stands in a drawing.
@@ -35,7 +34,7 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 func TestMarkLiesOnTheChartsOwnAxis(t *testing.T) {
 	for name, chart := range map[string]func(figure.Axes) figure.Figure{
 		"dots": func(a figure.Axes) figure.Figure {
-			return figure.Dots(a, figure.Dot{Interval: stats.Interval{Value: 4, Low: 3, High: 9}})
+			return figure.Dots(a, figure.Dot{Value: 4, Low: 3, High: 9})
 		},
 		"lines": func(a figure.Axes) figure.Figure {
 			return figure.Lines(a, figure.Series{X: []float64{0, 1}, Y: []float64{3, 9}})

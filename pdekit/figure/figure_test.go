@@ -25,7 +25,6 @@ import (
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/field"
 	"github.com/pdekit/lab/pdekit/figure"
-	"github.com/pdekit/lab/pdekit/stats"
 )
 
 func Example() {
@@ -33,7 +32,7 @@ func Example() {
 		figure.Series{Name: "physics", X: []float64{0.03, 1}, Y: []float64{1.9e-5, 1.3e-5}, Markers: true},
 		figure.Series{Name: "generic", X: []float64{0.03, 1}, Y: []float64{math.NaN(), 2.9e-5}, Markers: true})
 	ratios := figure.Dots(figure.Axes{Title: "Ratio", X: "error / physics error", LogX: true, Parity: true},
-		figure.Dot{Name: "generic", Interval: stats.Interval{Value: 2.2, Low: 1.6, High: 3.1}})
+		figure.Dot{Name: "generic", Value: 2.2, Low: 1.6, High: 3.1})
 	fmt.Println(figure.Row(errors, ratios).Captioned("Three seeds."))
 	// Output:
 	// Error: curves of physics, generic
@@ -168,8 +167,8 @@ func TestPointsMeetTheirTicksAndTheLegendStaysOut(t *testing.T) {
 
 func TestDotsShowWhetherAnIntervalHoldsParity(t *testing.T) {
 	d := parse(t, figure.Dots(figure.Axes{LogX: true, Parity: true},
-		figure.Dot{Name: "generic", Interval: stats.Interval{Value: 3, Low: 2, High: 4}},
-		figure.Dot{Name: "rescaled", Interval: stats.Interval{Value: 1, Low: 0.5, High: 2}, Samples: []float64{0.9, 0.9, 1.2}}))
+		figure.Dot{Name: "generic", Value: 3, Low: 2, High: 4},
+		figure.Dot{Name: "rescaled", Value: 1, Low: 0.5, High: 2, Samples: []float64{0.9, 0.9, 1.2}}))
 	parity, _ := d.styled(parityLine)[0].points(t)
 	generic, top := d.styled("stroke:#D55E00")[0].points(t)
 	rescaled, bottom := d.styled("stroke:#44AA99")[0].points(t)
@@ -240,7 +239,7 @@ func TestAnyNumbersDrawOrAreCounted(t *testing.T) {
 		numbers := rapid.SliceOfN(number, n, n)
 		s := figure.Series{Name: "s", X: numbers.Draw(t, "x"), Y: numbers.Draw(t, "y"), Low: numbers.Draw(t, "low"), High: numbers.Draw(t, "high")}
 		axes := figure.Axes{LogX: rapid.Bool().Draw(t, "log x"), Parity: rapid.Bool().Draw(t, "parity")}
-		dots := figure.Dots(axes, figure.Dot{Interval: stats.Interval{Value: s.Y[0], Low: s.Low[0], High: s.High[0]}, Samples: s.X})
+		dots := figure.Dots(axes, figure.Dot{Value: s.Y[0], Low: s.Low[0], High: s.High[0], Samples: s.X})
 		axes.LogY = rapid.Bool().Draw(t, "log y")
 		lines := figure.Lines(axes, s)
 		if slices.ContainsFunc(s.Y, func(y float64) bool { return math.IsNaN(y) || math.IsInf(y, 0) || axes.LogY && y <= 0 }) &&

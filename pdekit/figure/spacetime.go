@@ -168,7 +168,7 @@ func (b colourBar) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
 	for _, tick := range b.ticks {
 		labels = max(labels, labelStyle.Width(tick.Label))
 	}
-	return []plot.GlyphBox{{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: barGap + barWidth + 5 + labels, Y: smallText / 2}}}}
+	return []plot.GlyphBox{{X: 1, Y: 1, Max: vg.Point{X: barGap + barWidth + 5 + labels, Y: smallText / 2}}}
 }
 
 // Plot implements plot.Plotter.

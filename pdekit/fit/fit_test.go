@@ -102,7 +102,7 @@ func wholeLoss(job Job) graphtest.Func {
 		table := func(values []float32) *graph.Node {
 			return spectral.Constant(w, widen(values), rows, 1, len(values)/rows)
 		}
-		t := tables{masks: table(masks), dataTables: dataTables{snapshots: table(p.data.snapshots), coefs: []*graph.Node{table(p.data.coefs[0].relative)}}}
+		t := tables{masks: table(masks), snapshots: table(p.data.snapshots), coefs: []*graph.Node{table(p.data.coefs[0].relative)}}
 		batch := draw{rows: graph.Reshape(graph.Const(w.Graph(), d.rows), -1, 1, p.batch, 1), knobs: spectral.Constant(w, widen(d.knobs), 1, knobs)}
 		return p.loss(p.layout.Split(graph.Reshape(w, 1, -1)), t, batch)
 	}

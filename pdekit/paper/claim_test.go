@@ -83,7 +83,7 @@ func appendixRecord(factor float64) paper.Record {
 			f.Conditions = append(f.Conditions, c)
 		}
 	}
-	return paper.Record{Format: 2, Invocation: paper.Invocation{Experiment: "headline", Scale: study.Paper}, Settings: "As given.", Numbers: f.Numbers()}
+	return paper.Record{Format: 2, Experiment: "headline", Scale: study.Paper, Settings: "As given.", Numbers: f.Numbers()}
 }
 
 func rulingOn(id string, records ...paper.Record) paper.Ruling {

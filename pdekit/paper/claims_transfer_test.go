@@ -24,7 +24,7 @@ func madeUp(c paper.RecordedCondition, errors map[string]float64) paper.Recorded
 
 // storyOf returns a record that tells the paper's story, with its figures where it gives any.
 func storyOf(experiment string) paper.Record {
-	r := paper.Record{Invocation: paper.Invocation{Experiment: experiment, Scale: study.Paper}}
+	r := paper.Record{Experiment: experiment, Scale: study.Paper}
 	add := func(family, series string, size int, errors map[string]float64) {
 		r.Conditions = append(r.Conditions, madeUp(paper.RecordedCondition{Family: family, Series: series, Trajectories: size}, errors))
 	}

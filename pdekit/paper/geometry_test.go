@@ -27,7 +27,7 @@ func TestGeometrysRecordHoldsAllThatItsClaimsAndTableNeed(t *testing.T) {
 			t.Errorf("the drawn rollout of %s ends %g away, and its score says %g", arm.Name, d, arm.Runs[0].ByStep[18])
 		}
 	}
-	text, err := paper.Record{Format: 2, Invocation: paper.Invocation{Experiment: "geometry", Scale: study.Smoke}, Settings: r.Settings, Numbers: r.Numbers()}.Encode()
+	text, err := paper.Record{Format: 2, Experiment: "geometry", Scale: study.Smoke, Settings: r.Settings, Numbers: r.Numbers()}.Encode()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestGeometrysClaimsFollowTheErrors(t *testing.T) {
 		operator, local float64
 		reproduced      int
 	}{{1e-2, 6.7e-3, 4}, {1e-2, 1e-3, 2}, {6.7e-3, 1e-2, 1}, {math.Inf(1), 6.7e-3, 0}} {
-		record := paper.Record{Invocation: paper.Invocation{Experiment: "geometry", Scale: study.Paper}}
+		record := paper.Record{Experiment: "geometry", Scale: study.Paper}
 		record.Conditions = []paper.RecordedCondition{{Family: "obstacles", Arms: []paper.RecordedArm{arm(paper.OperatorArm, c.operator), arm(paper.LocalArm, c.local)}}}
 		if ledger := geometryTopic().Judge(record); ledger.Count(paper.Reproduced) != c.reproduced || ledger.Count(paper.Differs) != 4-c.reproduced {
 			t.Errorf("%+v: got %+v", c, ledger)

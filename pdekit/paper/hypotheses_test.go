@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/pdekit/lab/datasets"
-	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/paper"
 	"github.com/pdekit/lab/pdekit/study"
 )
@@ -14,10 +13,10 @@ func world(f paper.Findings, family datasets.Family, modes, spread float64, adva
 	for i, density := range []float64{0.03, 0.5, 1} {
 		physics, generic := study.ArmResult{Name: study.PhysicsArm}, study.ArmResult{Name: study.GenericArm}
 		for seed := range 3 {
-			physics.Runs = append(physics.Runs, study.Run{Score: diagnose.Score{OneStep: 1}})
-			generic.Runs = append(generic.Runs, study.Run{Score: diagnose.Score{OneStep: advantages[i] * (1 + spread*float64((seed+i)%3-1))}})
+			physics.Runs = append(physics.Runs, study.Run{OneStep: 1})
+			generic.Runs = append(generic.Runs, study.Run{OneStep: advantages[i] * (1 + spread*float64((seed+i)%3-1))})
 		}
-		f.Conditions = append(f.Conditions, paper.Condition{Family: family, Density: density, Result: study.Result{Arms: []study.ArmResult{physics, generic}}})
+		f.Conditions = append(f.Conditions, paper.Condition{Family: family, Density: density, Arms: []study.ArmResult{physics, generic}})
 	}
 	f.Measures = append(f.Measures, paper.Measure{Family: family.Name, Quantity: paper.Modes99, Value: modes}, paper.Measure{Family: family.Name, Quantity: paper.CrossoverDensity, Value: modes / 32})
 	return f

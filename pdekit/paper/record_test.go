@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/pdekit/lab/datasets"
-	"github.com/pdekit/lab/pdekit/diagnose"
 	"github.com/pdekit/lab/pdekit/paper"
 	"github.com/pdekit/lab/pdekit/study"
 )
@@ -33,15 +32,15 @@ func TestARecordOfFormat1OpensWhole(t *testing.T) {
 func armWith(name string, errors ...float64) study.ArmResult {
 	arm := study.ArmResult{Name: name, Configs: []study.Config{{}, {}}}
 	for seed, e := range errors {
-		arm.Runs = append(arm.Runs, study.Run{Seed: uint64(seed), Score: diagnose.Score{OneStep: e, Rollout: 10 * e}, Validation: []float64{e, 2 * e}})
+		arm.Runs = append(arm.Runs, study.Run{Seed: uint64(seed), OneStep: e, Rollout: 10 * e, Validation: []float64{e, 2 * e}})
 	}
 	return arm
 }
 
 func TestARecordKeepsTheNumbers(t *testing.T) {
-	c := paper.Condition{Family: datasets.KdV, Series: "s", Viscosity: 0.5, Density: 0.25, Noise: 0.125, Dt: 2, Width: 3, Points: 4, Trajectories: 5, Draw: 6}
-	c.Arms = []study.ArmResult{armWith("a", 0.5, math.Inf(1)), armWith("b", 1.5, 3)}
-	c.References = []study.Reference{{Name: study.Solver, Score: diagnose.Score{OneStep: 1e-9, Rollout: 1e-7}}}
+	c := paper.Condition{Family: datasets.KdV, Series: "s", Viscosity: 0.5, Density: 0.25, Noise: 0.125, Dt: 2, Width: 3, Points: 4, Trajectories: 5, Draw: 6,
+		Arms:       []study.ArmResult{armWith("a", 0.5, math.Inf(1)), armWith("b", 1.5, 3)},
+		References: []study.Reference{{Name: study.Solver, OneStep: 1e-9, Rollout: 1e-7}}}
 	c.Arms[0].Runs[1].Diverged, c.Training.Updates = 2, 7
 	found := paper.Findings{Conditions: []paper.Condition{c}, Measures: []paper.Measure{{"kdv", "q", 1, 2}, {"kdv", "q", 3, math.Inf(-1)}, {"heat", "q", 0, 1.23456e-17}}}
 

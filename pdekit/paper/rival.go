@@ -69,7 +69,7 @@ func (r Rival) Question(ctx context.Context) (study.Question, error) {
 	}
 	data, err := datasets.JoinTasks(tasks...)
 	return study.Question{
-		Data: data, Protocol: study.Protocol{Scale: r.Scale, Seeds: r.Seeds, Training: fit.Settings{Updates: r.Updates, Density: 1}, DataUnits: true},
+		Data: data, Scale: r.Scale, Seeds: r.Seeds, Training: fit.Settings{Updates: r.Updates, Density: 1}, DataUnits: true,
 		Arms: []study.Arm{
 			study.ModelArm(rivalBlind, surrogate.FNO{Width: r.Width}),
 			study.ModelArm(FiLMArm, surrogate.FiLM{Width: r.Width}),

@@ -66,7 +66,7 @@ func (s Solvers) Run(ctx context.Context) (SolversResult, error) {
 	if err != nil || len(steps) < 2 || len(s.Families) == 0 {
 		return SolversResult{}, cmp.Or(err, errors.New("an order needs a family and two steps: start from paper.SolversAt"))
 	}
-	r := SolversResult{Solvers: s, Findings: Findings{Settings: s.String()}}
+	r := SolversResult{Solvers: s, Settings: s.String()}
 	for _, family := range s.Families {
 		recipe := family.HeadlineRecipe()
 		run := func(points int, step float64, times ...float64) (solve.Solution, error) {

@@ -22,7 +22,7 @@ func (w Wildfire) usePaperFolds(s *price.Study, c WildfireConfig, kept []bool) (
 		p := &s.Protocols[i]
 		switch {
 		case w.Synthetic && p.Groups != nil:
-			blind := datasets.Target{Column: datasets.Column{Values: make([]float64, len(p.Groups))}}
+			blind := datasets.Target{Values: make([]float64, len(p.Groups))}
 			if p.Folds, err = datasets.Folds(blind, p.Groups, 5, 0); err != nil {
 				return err
 			}

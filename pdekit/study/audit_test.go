@@ -133,7 +133,7 @@ func TestATestSplitThatBreaksTheEquationIsPointedOut(t *testing.T) {
 func TestATinyEffectIsATieAndShownToItsDigits(t *testing.T) {
 	arm := func(name string, errors ...float64) (a study.ArmResult) {
 		for _, e := range errors {
-			a.Name, a.Runs = name, append(a.Runs, study.Run{Score: diagnose.Score{OneStep: e}})
+			a.Name, a.Runs = name, append(a.Runs, study.Run{OneStep: e})
 		}
 		return a
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/pdekit/lab/pdekit/figure"
-	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/table"
 )
 
@@ -72,7 +71,7 @@ func (r Result) Table() table.Table {
 func (r Result) Figure() figure.Figure {
 	var errors []figure.Dot
 	for _, arm := range r.Arms {
-		errors = append(errors, figure.Dot{Name: arm.Name, ColourOf: arm.Name, Interval: stats.Interval{Value: arm.OneStep()}, Samples: arm.Errors()})
+		errors = append(errors, figure.Dot{Name: arm.Name, ColourOf: arm.Name, Value: arm.OneStep(), Samples: arm.Errors()})
 	}
 	panels := []figure.Figure{figure.Dots(figure.Axes{Title: "Test error", X: "one-step relative L2 error", LogX: true}, errors...)}
 	subjects, others := r.sides()

@@ -151,7 +151,7 @@ func result(physics, generic, rescaled []float64) (r study.Result) {
 	for i, errors := range [][]float64{physics, generic, rescaled} {
 		arm := study.ArmResult{Name: study.StandardArms[i]}
 		for _, e := range errors {
-			arm.Runs = append(arm.Runs, study.Run{Score: diagnose.Score{OneStep: e}})
+			arm.Runs = append(arm.Runs, study.Run{OneStep: e})
 		}
 		if errors != nil {
 			r.Arms = append(r.Arms, arm)

@@ -138,7 +138,7 @@ func (s *Sheet) readComments(text string, separator rune) {
 }
 
 func (s *Sheet) dropEmptyColumns() {
-	for j := len(s.Rows[0]) - 1; j >= 0; j-- {
+	for j := range slices.Backward(s.Rows[0]) {
 		if s.Header != nil && s.Header[j] != "" || slices.ContainsFunc(s.Rows, func(row []string) bool { return row[j] != "" }) {
 			continue
 		}

@@ -21,7 +21,7 @@ func TestBenchBoostMatchesLightGBMsLoss(t *testing.T) {
 // Two of the eight training rows are events, and too few to split. One of the two held-out rows is.
 func TestBenchBoostReadsTheWildfireColumns(t *testing.T) {
 	path, text := filepath.Join(t.TempDir(), "fires.csv"), "lon,lat,temperature_c,precipitation_mm,relative_humidity,wind_speed_ms,type_id\n"
-	for _, id := range strings.Fields("3 2 4 1 5 1 1 5 1 1") {
+	for id := range strings.FieldsSeq("3 2 4 1 5 1 1 5 1 1") {
 		text += "1,2,3,4,5,6," + id + "\n"
 	}
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {

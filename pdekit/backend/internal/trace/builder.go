@@ -32,7 +32,7 @@ func NewBuilder(inner compute.Builder, compile func(*Program) (compute.Executabl
 func (b *builder) wrap(inner compute.Function, parent compute.Function) *function {
 	b.functions++
 	b.program.Nested = b.functions > 1
-	return &function{Function: notimplemented.Function{ErrFn: decline}, inner: inner, builder: b, parent: parent, id: b.functions}
+	return &function{ErrFn: decline, inner: inner, builder: b, parent: parent, id: b.functions}
 }
 
 func decline(op compute.OpType) error { return fmt.Errorf("%s: %w", op, compute.ErrNotImplemented) }
