@@ -40,7 +40,7 @@ func (t Table) String() string {
 func (t Table) HTML() string {
 	columns := t.columns()
 	var b strings.Builder
-	// The two classes stop MathJax 2 and 3 from reading dollar signs as mathematics.
+	// The two classes stop MathJax 2 to 4 from reading dollar signs as mathematics.
 	b.WriteString(`<table class="tex2jax_ignore mathjax_ignore" style="font-variant-numeric:tabular-nums">` + "\n")
 	if t.Caption != "" {
 		fmt.Fprintf(&b, "<caption style=\"caption-side:top;text-align:left\">%s</caption>\n", html.EscapeString(t.Caption))

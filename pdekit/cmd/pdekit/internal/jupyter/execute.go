@@ -20,7 +20,7 @@ import (
 	"github.com/pdekit/lab/pdekit/progress"
 )
 
-//go:embed report/config.py report/report.html.j2 report/report.css report/fit.js
+//go:embed report/config.py report/report.html.j2 report/report.css report/fit.js report/typeset.js
 var reportFiles embed.FS
 
 // execute runs a notebook in its own folder, with more in its environment, and returns it as a page.

@@ -93,9 +93,10 @@ func fromWeb(address, name string) source {
 		if err != nil {
 			return fmt.Errorf("%s: %w", address, err)
 		}
-		if err := os.MkdirAll(dir, 0o755); err != nil {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(dir, name), data, 0o644)
+		return os.WriteFile(path, data, 0o644)
 	}
 }

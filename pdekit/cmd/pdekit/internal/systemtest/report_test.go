@@ -16,11 +16,27 @@ import (
 	"github.com/pdekit/lab/pdekit/cmd/pdekit/internal/notebooktest"
 )
 
+// formulas use each extension that a report carries, each alphabet, and the commands that typeset.js restores.
+var formulas = []string{
+	`\texttip{a}{b} \bbox[2px]{a} \braket{a|b} \cancel{a} \centernot\to \enclose{circle}{a} \xtwoheadrightarrow{a}`,
+	`\textcolor{blue}{a} \degree \class{b}{a} \coloneqq \textpm \text{\textbf{a}} \unicode{x2200} \Upgamma \verb|a|`,
+	`\newcommand{\same}[1]{#1} \same{a} \begin{CD} a @>>> b \end{CD} \begin{array}{c} \cellcolor{yellow} a \\ b \end{array}`,
+	`\begin{prooftree} \AxiomC{a} \UnaryInfC{b} \end{prooftree}`,
+	`\begin{numcases}{f=} a & b \end{numcases}`,
+	`\begin{empheq}[left=\empheqlbrace]{align} a &= b \end{empheq}`,
+	`\ce{2H2 + O2 <=>[a] 2H2O -> A\bond{~-}B} \quad \pu{3 kJ/mol}`,
+	`\mathbb{R} \mathcal{L} \mathscr{F} \mathfrak{gA} \mathsf{a} \mathtt{a} \boldsymbol{\alpha} \aleph \hbar \circledS \iiint \rightsquigarrow`,
+	`\models \divsymbol \centercolon \longrightleftharpoons \xLeftrightharpoons{a} \overparen{a} \underparen{a}`,
+	`{\scr L} {\bbFont R} \text{\scr L} \left\\ a \right.`,
+	`\require{cancel} \require{physics} \pdv{u}{t} \require{colorv2} \color{blue}{a}`,
+}
+
 func TestReportReadsOffline(t *testing.T) {
 	dir := t.TempDir()
 	notebook := filepath.Join(dir, "study.ipynb")
 	notebooktest.Write(t, notebook,
 		notebooktest.Markdown(`With $\boldsymbol{u}$ periodic, $$\int_0^{2\pi} u_x \, dx = 0$$`),
+		notebooktest.Markdown("$$"+strings.Join(formulas, "$$\n\n$$")+"$$"),
 		notebooktest.Code(`%%
 wave := solve.RandomFields(field.Grid{N: 32, Period: 1}, 1, 3, 1, 1)[0]
 curve := figure.Lines(figure.Axes{Title: "<u>"}, figure.Curve("u", wave))
@@ -41,17 +57,30 @@ task.Finish()`))
 	b := newTab(t)
 	check(t, proto.NetworkEnable{}.Call(b))
 	check(t, proto.NetworkEmulateNetworkConditions{Offline: true}.Call(b))
+	// The browser reports to this policy whatever a script tries to load, be it a file or a worker.
+	_, err := b.EvalOnNewDocument(`window.requests = [];
+		addEventListener("securitypolicyviolation", e => requests.push(e.blockedURI));
+		new MutationObserver((_, observer) => {
+			if (!document.head) return;
+			observer.disconnect();
+			document.head.append(Object.assign(document.createElement("meta"),
+				{httpEquiv: "Content-Security-Policy", content: "default-src 'unsafe-inline' data:; worker-src 'none'"}));
+		}).observe(document, {childList: true, subtree: true})`)
+	check(t, err)
 	check(t, b.Navigate(address))
 	check(t, b.WaitLoad())
 	b.text(`() => MathJax.startup.promise.then(() => "")`)
 	const figures = `[...document.images].filter(image => image.naturalWidth > 100).length`
 	const outputs = `[...document.querySelectorAll(".jp-OutputArea-output")].slice(3).map(o => o.innerText.trim()).join(" | ")`
 	for _, c := range []struct{ what, expression, want string }{
-		{"equations", `document.querySelectorAll("mjx-container > svg").length`, "3"},
-		{"faulty equations", `document.querySelectorAll("[data-mjx-error], mjx-container [fill=red]").length`, "0"},
+		{"equations", `document.querySelectorAll("mjx-container:has(> svg)").length`, fmt.Sprint(3 + len(formulas))},
+		{"equations for screen readers", `document.querySelectorAll("mjx-assistive-mml > math").length`, fmt.Sprint(3 + len(formulas))},
+		{"faulty equations", `[...document.querySelectorAll("[data-mjx-error], mjx-container [fill=red]")].map(e => e.dataset.mjxError ?? e.dataset.latex ?? "red")`, ""},
+		{"characters with no glyph", `[...document.querySelectorAll("mjx-container text")].map(e => e.textContent)`, ""},
 		{"figures", figures, "2"},
 		{"text", outputs, "<i>from $1 to $2</i> | Note: <i>from $3 to $4</i> | waiting: done"},
 		{"progress bars", `document.querySelectorAll("progress").length`, "0"},
+		{"requests", `requests`, ""},
 		{"other files", `performance.getEntriesByType("resource").map(r => r.name).join()`, ""},
 	} {
 		if got := b.text("() => String(" + c.expression + ")"); got != c.want {
