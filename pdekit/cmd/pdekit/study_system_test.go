@@ -8,10 +8,10 @@ import (
 	"testing"
 )
 
-// The expected errors are means over three seeds from an independent implementation in JAX.
+// The expected errors are means over three seeds from an independent implementation in JAX, with one configuration an arm.
 func TestHeadlineAgreesWithAnIndependentImplementation(t *testing.T) {
 	t.Setenv("PDEKIT_STORE", t.TempDir())
-	result := resultOf[ran](t, "run", "headline", "--scale", "paper", "--set", "family=burgers", "--set", "density=1", "--set", "seeds=3")
+	result := resultOf[ran](t, "run", "headline", "--scale", "paper", "--set", "family=burgers", "--set", "density=1", "--set", "seeds=3", "--set", "untuned=true")
 	means := map[string]float64{}
 	for _, row := range result.Rows {
 		means[row.Arm] += row.Error / 3
