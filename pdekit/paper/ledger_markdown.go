@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/pdekit/lab/pdekit/table"
 )
 
 // Markdown returns a section for each topic, with a row for each claim. Many cases get a table of their own, folded.
@@ -43,6 +45,18 @@ func (r Ruling) foldedCases() string {
 		b.WriteString(markdownRow(markdownText(c.Name), r.Kind.PaperText(c), r.Kind.OurText(c), r.Meets(c)))
 	}
 	return b.String() + "\n</details>\n"
+}
+
+// markdownTable has the caption as a paragraph above the table.
+func markdownTable(t table.Table) string {
+	text := markdownText(t.Caption) + "\n\n"
+	for i, row := range slices.Concat([][]string{t.Header}, t.Rows) {
+		for _, cell := range row {
+			text += "| " + markdownText(cell) + " "
+		}
+		text += "|\n" + either(i == 0, strings.Repeat("|---", len(row))+"|\n", "")
+	}
+	return text
 }
 
 func markdownRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }

@@ -27,8 +27,26 @@ func Pages() (map[string]string, error) {
 			return nil, err
 		}
 	}
-	pages["results.md"] = fmt.Sprintf(resultsIntroduction, ledger.Tally(), ledger.contents()) + control + ledger.Markdown()
+	pages["results.md"] = fmt.Sprintf(resultsIntroduction, ledger.Tally(), ledger.contents()) + control + beyondSections(shipped) + ledger.Markdown()
 	return pages, nil
+}
+
+// beyondSections gives the records of the two studies that test no claim of the paper.
+func beyondSections(shipped Records) (text string) {
+	for _, e := range []struct{ name, title string }{
+		{"lossscale", "physics or loss scale"}, {"validity", "a residual that stays valid"},
+	} {
+		r, ok := shipped[e.name]
+		if !ok {
+			continue
+		}
+		text += fmt.Sprintf("## Beyond the paper: %s\n\n- %s\n", e.title, strings.ReplaceAll(markdownText(r.Summary), "\n", "\n- "))
+		for _, t := range r.Tables {
+			text += "\n" + markdownTable(t)
+		}
+		text += fmt.Sprintf("\n<sub>From %s.</sub>\n\n", r.Origin())
+	}
+	return text
 }
 
 const resultsIntroduction = "<!-- Written by `make generate` from pdekit/paper/recorded. Do not edit. -->\n" + `
