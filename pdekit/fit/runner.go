@@ -2,6 +2,7 @@ package fit
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -16,7 +17,7 @@ import (
 // runner calls a compiled graph, and frees the backend's memory as soon as it is done with.
 type runner struct {
 	*graph.Graph
-	// key is where it goes back to among the idle, or zero if it is shared.
+	// key finds it among the idle, or is zero if it is shared.
 	key sharedKey
 }
 
@@ -38,10 +39,13 @@ func (p *program) sharesGraphs() bool { return p.backend.Info.Name == "xla" }
 var (
 	// shared holds, for each graph that is shared, a function that compiles it once.
 	shared sync.Map
-	// idle holds the other compiled graphs, while nobody is using them.
+	// idle holds the other compiled graphs, while nobody is using them. The one last used is first.
 	idleMu sync.Mutex
-	idle   = map[sharedKey][]*runner{}
+	idle   []*runner
 )
+
+// idlePerCore bounds the idle graphs, and so the memory of a program that tries many models.
+const idlePerCore = 4
 
 // borrow returns a runner of build for one goroutine's use. The digest is that of keyed, the same graph for one member.
 func (p *program) borrow(digest store.Key, members, updates int, keyed, build backend.Build) (*runner, error) {
@@ -60,14 +64,8 @@ func (p *program) borrow(digest store.Key, members, updates int, keyed, build ba
 		}
 		return r, err
 	}
-	idleMu.Lock()
-	free := idle[key]
-	if len(free) > 0 {
-		idle[key] = free[1:]
-	}
-	idleMu.Unlock()
-	if len(free) > 0 {
-		return free[0], nil
+	if r := takeIdle(key); r != nil {
+		return r, nil
 	}
 	r, err := fresh()
 	if err != nil {
@@ -77,6 +75,16 @@ func (p *program) borrow(digest store.Key, members, updates int, keyed, build ba
 	return r, nil
 }
 
+func takeIdle(key sharedKey) (r *runner) {
+	idleMu.Lock()
+	defer idleMu.Unlock()
+	if i := slices.IndexFunc(idle, func(r *runner) bool { return r.key == key }); i >= 0 {
+		r = idle[i]
+		idle = slices.Delete(idle, i, i+1)
+	}
+	return r
+}
+
 // giveBack keeps a borrowed runner for the next to ask.
 func (r *runner) giveBack() {
 	if r.key == (sharedKey{}) {
@@ -84,7 +92,8 @@ func (r *runner) giveBack() {
 	}
 	idleMu.Lock()
 	defer idleMu.Unlock()
-	idle[r.key] = append(idle[r.key], r)
+	idle = slices.Insert(idle, 0, r)
+	idle = slices.Delete(idle, min(len(idle), idlePerCore*runtime.GOMAXPROCS(0)), len(idle))
 }
 
 // input copies values into a tensor that has the shape of the graph's input i.
