@@ -23,9 +23,9 @@ type routes struct {
 	call    func()
 	command []string
 	cell    string
-	// before, if set, precedes each call and command.
-	before func()
-	// warm has the call made once before it is timed, which leaves out compiling a graph.
+	// fresh gives each use an empty store.
+	fresh bool
+	// warm has the call and the cell run once before they are timed, which leaves out compiling a graph or filling the store.
 	warm bool
 }
 
@@ -68,11 +68,33 @@ func (w workload) measure(r routes) {
 	}
 	if r.cell != "" {
 		w.b.Run("cell", func(b *testing.B) {
-			edited := func() string { return fmt.Sprintf("%%%%\n%s\nprintln(%d)", r.cell, time.Now().UnixNano()) }
-			timeCells(b, []notebooktest.Cell{notebooktest.Code(fmt.Sprintf("var burgers = equation.MustParse(%q)\n%s", burgersText, edited()))}, edited)
+			edited := func() string {
+				body := fmt.Sprintf("ctx := show.Context()\n%s\nprintln(ctx.Err() == nil, %d)", r.cell, time.Now().UnixNano())
+				if r.fresh {
+					body = fmt.Sprintf("os.Setenv(\"PDEKIT_STORE\", %q)\n%s", b.TempDir(), body)
+				}
+				return "%%\n" + body
+			}
+			before := []notebooktest.Cell{notebooktest.Code(fmt.Sprintf(cellDeclarations, burgersText))}
+			if r.warm {
+				before = append(before, notebooktest.Code(edited()))
+			}
+			timeCells(b, before, edited)
 		})
 	}
 }
+
+// cellDeclarations give the cells what the calls have.
+const cellDeclarations = `var burgers = equation.MustParse(%q)
+func open(path string) field.Trajectories { return show.Must(datasets.Open(path, datasets.Options{})).Trajectories }
+func noisy(n int) (values []float64) {
+	for i := range n {
+		values = append(values, 2+math.Sin(float64(i*i)))
+	}
+	return values
+}
+%%%%
+show.It(burgers)`
 
 var highWater = regexp.MustCompile(`VmHWM:\s*(\d+)`)
 
@@ -94,8 +116,8 @@ func (r routes) measure(b *testing.B, run func() (cpu time.Duration, kB int)) {
 	var total time.Duration
 	var peak int
 	for b.Loop() {
-		if r.before != nil {
-			r.before()
+		if r.fresh {
+			b.Setenv("PDEKIT_STORE", b.TempDir())
 		}
 		cpu, kB := run()
 		total, peak = total+cpu, max(peak, kB)

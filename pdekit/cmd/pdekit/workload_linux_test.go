@@ -85,23 +85,36 @@ func (w workload) fires() string {
 	})
 }
 
-func (w workload) emptyStore() { w.b.Setenv("PDEKIT_STORE", w.b.TempDir()) }
-
+// reading has audit as its command, which is the least that one does with a file.
 func (w workload) reading(path string, opts datasets.Options) routes {
-	return routes{call: func() { must.M1(datasets.Open(path, opts)) }}
+	command := []string{"audit", path, "--equation", burgersText}
+	if opts.Axes != "" {
+		command = append(command, "--axes", opts.Axes, "--period", fmt.Sprint(opts.Period), "--dt", fmt.Sprint(opts.Dt))
+	}
+	return routes{command: command, call: func() { must.M1(datasets.Open(path, opts)) },
+		cell: fmt.Sprintf("show.It(show.Must(datasets.Open(%q, %#v)))", path, opts)}
 }
 
-func (w workload) writing(name string, data field.Trajectories) routes {
-	path := filepath.Join(w.b.TempDir(), name)
-	return routes{call: func() { must.M(datasets.Write(path, data)) }}
+// writing writes the file's first n trajectories. Its cell has to read the file first.
+func (w workload) writing(name string, n int) routes {
+	path, data := filepath.Join(w.b.TempDir(), name), w.data().Select(0, n)
+	return routes{call: func() { must.M(datasets.Write(path, data)) },
+		cell: fmt.Sprintf("show.Check(datasets.Write(%q, open(%q).Select(0, %d)))", path, w.file(), n)}
+}
+
+// written returns the path of a file that holds data.
+func (w workload) written(data field.Trajectories) string {
+	path := filepath.Join(w.b.TempDir(), "u.npz")
+	must.M(datasets.Write(path, data))
+	return path
 }
 
 // comparing is at smoke scale, so that nearly all of the time is what surrounds training.
 func (w workload) comparing() routes {
 	return routes{command: []string{"compare", w.file(), "--equation", burgersText}, call: func() {
 		must.M1(study.Compare(w.ctx, must.M1(datasets.Split(w.data())), study.Smoke.FNO(), must.M1(study.Arms(burgers))...))
-	}, cell: fmt.Sprintf(`data := show.Must(datasets.Split(show.Must(datasets.Open(%q, datasets.Options{})).Trajectories))
-show.It(show.Must(study.Compare(show.Context(), data, study.Smoke.FNO(), show.Must(study.Arms(burgers))...)))`, w.file())}
+	}, cell: fmt.Sprintf(`data := show.Must(datasets.Split(open(%q)))
+show.It(show.Must(study.Compare(ctx, data, study.Smoke.FNO(), show.Must(study.Arms(burgers))...)))`, w.file())}
 }
 
 func noisy(n int) []float64 {
