@@ -50,6 +50,7 @@ type BiasResult struct {
 
 // Run trains whatever the store lacks.
 func (b Bias) Run(ctx context.Context) (BiasResult, error) {
+	b.Families = distinct(b.Families)
 	sizes, err := rising("sizes", b.Sizes)
 	if err = cmp.Or(err, b.check(study.StandardArms...), b.Fine.check([]int{b.Points})); err != nil {
 		return BiasResult{}, err

@@ -60,6 +60,7 @@ type CapacityResult struct {
 
 // Run trains whatever the store lacks.
 func (c Capacity) Run(ctx context.Context) (CapacityResult, error) {
+	c.Families = distinct(c.Families)
 	widths, err := rising("widths", c.Widths)
 	if err = cmp.Or(err, c.check(study.StandardArms...)); err != nil {
 		return CapacityResult{}, err

@@ -77,6 +77,7 @@ type ClosureResult struct {
 
 // Run measures τ for every field on every grid.
 func (c Closure) Run(ctx context.Context) (ClosureResult, error) {
+	c.Families = distinct(c.Families)
 	grids, err := rising("grids", c.Grids)
 	if len(grids) < 2 || len(c.Families) == 0 {
 		err = errors.New("a slope needs a family and at least two grids, such as 16 and 32 points")

@@ -72,6 +72,7 @@ type ConditioningResult struct {
 
 // Run trains whatever the store lacks: first on the sources, and then on the targets.
 func (c Conditioning) Run(ctx context.Context) (result ConditioningResult, err error) {
+	c.Families = distinct(c.Families)
 	if c.Transfer, err = c.checked(ConditioningArms); err != nil {
 		return result, err
 	}

@@ -178,3 +178,17 @@ func TestEveryExperimentShowsOneSeedAndOneArm(t *testing.T) {
 		}
 	}
 }
+
+func TestAFamilyListedTwiceCountsOnce(t *testing.T) {
+	twice := []datasets.Family{datasets.Heat, datasets.Burgers, datasets.Heat}
+	h, n, c := paper.HeadlineAt(study.Smoke), paper.NonRedundancyAt(study.Smoke), paper.ClosureAt(study.Smoke)
+	h.Families, h.Densities, n.Families, c.Families = twice, []float64{1}, twice, twice
+	for _, f := range []paper.Findings{shown(t, h.Run).Findings, shown(t, n.Run).Findings} {
+		if len(f.Conditions) != 2 || !strings.Contains(f.Settings, "families 2 ") {
+			t.Errorf("%d conditions, with %s", len(f.Conditions), f.Settings)
+		}
+	}
+	if got := shown(t, c.Run).Closure.Families; len(got) != 2 {
+		t.Errorf("got %v", got)
+	}
+}

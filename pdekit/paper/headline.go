@@ -37,6 +37,7 @@ type HeadlineResult struct {
 
 // Run trains whatever the store lacks.
 func (h Headline) Run(ctx context.Context) (HeadlineResult, error) {
+	h.Families = distinct(h.Families)
 	densities, err := rising("densities", h.Densities)
 	if err = cmp.Or(err, h.check(study.StandardArms...)); err != nil {
 		return HeadlineResult{}, err

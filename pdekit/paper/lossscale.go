@@ -52,6 +52,7 @@ type LossScaleResult struct {
 
 // Run trains whatever the store lacks.
 func (l LossScale) Run(ctx context.Context) (LossScaleResult, error) {
+	l.Families = distinct(l.Families)
 	densities, err := rising("densities", l.Densities)
 	if err = cmp.Or(err, l.check(LossScaleArms...)); err != nil {
 		return LossScaleResult{}, err

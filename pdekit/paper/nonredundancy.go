@@ -48,6 +48,7 @@ type NonRedundancyResult struct {
 
 // Run trains whatever the store lacks. Its runs are those of [Capacity] at the same width.
 func (n NonRedundancy) Run(ctx context.Context) (NonRedundancyResult, error) {
+	n.Families = distinct(n.Families)
 	capacity, err := Capacity{n.Setup, []int{n.Width}}.Run(ctx)
 	if err != nil {
 		return NonRedundancyResult{}, err

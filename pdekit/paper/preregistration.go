@@ -44,6 +44,7 @@ type PreregistrationResult struct {
 
 // Run trains whatever the store lacks.
 func (p Preregistration) Run(ctx context.Context) (PreregistrationResult, error) {
+	p.Families = distinct(p.Families)
 	headline, err := p.Headline.Run(ctx)
 	r := PreregistrationResult{p, headline.Findings}
 	for _, family := range r.families() {

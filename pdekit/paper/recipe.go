@@ -66,6 +66,7 @@ type RecipeResult struct {
 
 // Run trains whatever the store lacks.
 func (r Recipe) Run(ctx context.Context) (RecipeResult, error) {
+	r.Families = distinct(r.Families)
 	if err := r.check(study.StandardArms...); err != nil {
 		return RecipeResult{}, err
 	}

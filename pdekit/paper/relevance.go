@@ -76,6 +76,7 @@ type RelevanceResult struct {
 
 // Run trains whatever the store lacks: first the bodies, and then all that start from them.
 func (r Relevance) Run(ctx context.Context) (result RelevanceResult, err error) {
+	r.Families = distinct(r.Families)
 	if r.Transfer, err = r.checked(RelevanceArms); err != nil {
 		return result, err
 	}

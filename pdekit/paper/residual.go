@@ -77,6 +77,7 @@ type ResidualResult struct {
 
 // Run takes the measures. It keeps nothing in the store, since times belong to the moment.
 func (r Residual) Run(ctx context.Context) (ResidualResult, error) {
+	r.Families = distinct(r.Families)
 	intervals, err := rising("intervals", r.Intervals)
 	if len(intervals) == 1 {
 		err = errors.New("an order needs at least two values of Δt, such as 0.005 and 0.01")

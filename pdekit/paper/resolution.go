@@ -107,6 +107,7 @@ type ResolutionResult struct {
 
 // Run trains whatever the store lacks.
 func (r Resolution) Run(ctx context.Context) (ResolutionResult, error) {
+	r.Families = distinct(r.Families)
 	grids, err := rising("grids", r.Grids)
 	if grids = slices.DeleteFunc(grids, func(n int) bool { return n == r.Points }); err == nil && len(grids) == 0 {
 		err = fmt.Errorf("the only grid to run on is the training grid: add another, such as %d", 2*r.Points)

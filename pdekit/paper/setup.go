@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -100,6 +101,16 @@ func (s Setup) check(arms ...string) error {
 	return nil
 }
 
+// distinct returns the families without repeats, which would count twice in a summary or a correlation.
+func distinct(families []datasets.Family) (once []datasets.Family) {
+	for _, family := range families {
+		if !slices.ContainsFunc(once, func(other datasets.Family) bool { return reflect.DeepEqual(other, family) }) {
+			once = append(once, family)
+		}
+	}
+	return once
+}
+
 // rising returns the values sorted and without repeats, or an error unless there are some and all are positive.
 func rising[T int | float64](name string, values []T) ([]T, error) {
 	sorted := slices.Compact(slices.Sorted(slices.Values(values)))
@@ -131,7 +142,7 @@ func cutFamilies(ours, full []datasets.Family) string {
 		}
 		return names
 	}
-	return cmp.Or(cut("families", len(ours), len(full)), cutList("families", names(ours), names(full)))
+	return cmp.Or(cut("families", len(distinct(ours)), len(full)), cutList("families", names(ours), names(full)))
 }
 
 // label says what the scale is, and which of the settings differ from those of paper scale.

@@ -62,6 +62,7 @@ type SolversResult struct {
 
 // Run solves each family from the first of the headline's training fields.
 func (s Solvers) Run(ctx context.Context) (SolversResult, error) {
+	s.Families = distinct(s.Families)
 	steps, err := rising("steps", s.Steps)
 	if err != nil || len(steps) < 2 || len(s.Families) == 0 {
 		return SolversResult{}, cmp.Or(err, errors.New("an order needs a family and two steps: start from paper.SolversAt"))

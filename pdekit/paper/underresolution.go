@@ -54,6 +54,7 @@ type UnderResolutionResult struct {
 
 // Run trains whatever the store lacks.
 func (u UnderResolution) Run(ctx context.Context) (UnderResolutionResult, error) {
+	u.Families = distinct(u.Families)
 	grids, err := rising("grids", u.Grids)
 	if err = cmp.Or(err, u.check(study.StandardArms...), u.Fine.check(grids)); err != nil {
 		return UnderResolutionResult{}, err

@@ -76,6 +76,7 @@ type ValidityResult struct {
 
 // Run trains whatever the store lacks.
 func (v Validity) Run(ctx context.Context) (ValidityResult, error) {
+	v.Families = distinct(v.Families)
 	intervals, intervalsErr := rising("intervals", v.Intervals)
 	_, labelsErr := rising("density and noise", []float64{v.Density, v.Noise})
 	grids, err := rising("grids", v.Grids)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -41,6 +42,9 @@ func (steps Corrections) Table() table.Table {
 		t.Rows = append(t.Rows, row)
 	}
 	s := steps[0].Headline().Study
+	if len(s.Notes) > 0 {
+		t.Caption += " In the first two: " + strings.Join(s.Notes, " ")
+	}
 	lowest := func(c price.Cell) []float64 {
 		shares := make([]float64, c.Folds.Count())
 		for row, fold := range c.Folds {

@@ -99,3 +99,12 @@ func TestWildfireWithoutItsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestCorrectionsSayWhenThePapersFoldsAreNotKnown(t *testing.T) {
+	realWildfire(t)
+	w := paper.WildfireAt(study.Smoke)
+	w.Configs = []paper.WildfireConfig{{Tag: "half", Block: 0.5}}
+	if caption := must(w.Corrections(t.Context())).Table().Caption; !strings.Contains(caption, "folds for half under spatial are not known") {
+		t.Error(caption)
+	}
+}
