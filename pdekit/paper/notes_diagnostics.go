@@ -8,6 +8,7 @@ import (
 
 	"github.com/pdekit/lab/datasets"
 	"github.com/pdekit/lab/pdekit/stats"
+	"github.com/pdekit/lab/pdekit/study"
 )
 
 // perFamily joins a phrase about each family into a list.
@@ -55,4 +56,14 @@ func init() {
 			}),
 			math.Sqrt(all["residual"].Findings().Value(datasets.KdV, FloorDealiased)))
 	}, "coarse-true-residual")
+
+	explain(func(all Records) string {
+		f := all["underresolution-16"].Findings()
+		return fmt.Sprintf("Checked: each arm's own error. The generic and physics errors are %s. KdV's ratio meets the rule, and on Burgers the residual hurts more than in the paper. "+
+			"Likely cause: the paper names neither its coarsest grid nor its times, and both set how much of a shock the grid misses.",
+			perFamily(fluxFamilies, func(family datasets.Family) string {
+				c := f.on(family, byPoints, coarsestGrid)
+				return fmt.Sprintf("%.1e and %.1e", c.Arm(study.GenericArm).OneStep(), c.Arm(study.PhysicsArm).OneStep())
+			}))
+	}, "coarse-ratios")
 }
