@@ -156,6 +156,9 @@ func TestShippedRecordsAreOfCleanCommitsAndEachDifferenceIsExplained(t *testing.
 		if r.Status == paper.Differs && (r.Note == "" || strings.Contains(r.Note, "NaN") || strings.Contains(r.Note, "%!")) {
 			t.Errorf("%s differs, and its note is %q", r.ID, r.Note)
 		}
+		if judged := r.Meets(r.Cases[0]) != "–"; judged == (r.Status == paper.NotRun) {
+			t.Errorf("%s is %s, and its first case is judged: %t", r.ID, r.Status, judged)
+		}
 	}
 	if text := must(paper.Evidenced("headlines")).String(); !strings.Contains(text, `no record of "headlines"`) {
 		t.Error(text)

@@ -89,9 +89,9 @@ func (r Ruling) Outcome() string {
 	return string(r.Status) + either(r.Cut == "", "", " (reduced)")
 }
 
-// Meets says in a word whether a case meets the rule, or is a dash if there is no figure of ours.
+// Meets says in a word whether a case meets the rule, or is a dash if the rule is not applied.
 func (r Ruling) Meets(c Case) string {
-	return either(c.Measured(), either(r.Kind.Holds(c.Paper, c.Ours), "yes", "no"), "–")
+	return either(r.Status != NotRun, either(r.Kind.Holds(c.Paper, c.Ours), "yes", "no"), "–")
 }
 
 // Tally counts the statuses in a sentence.
