@@ -69,6 +69,8 @@ type Ruling struct {
 	Origin string
 	// Cut says why a claim that has figures of ours is not run.
 	Cut string
+	// Reduced says that the record's settings are not the paper's, so the rule applies to none of the cases.
+	Reduced bool
 	// Note says what was checked and the likely cause, for a shipped record that differs.
 	Note string
 }
@@ -150,7 +152,7 @@ func (t Topic) rule(claim Claim, r Record) Ruling {
 	ruling.Origin, ruling.Cut = r.Origin(), ruling.shortfall()
 	switch {
 	case t.reduced(claim, r):
-		ruling.Cut = cmp.Or(r.Settings, "A reduced run.")
+		ruling.Cut, ruling.Reduced = cmp.Or(r.Settings, "A reduced run."), true
 	case ruling.Cut != "":
 	case ruling.Agreeing() == len(ruling.Cases):
 		ruling.Status = Reproduced
@@ -184,7 +186,8 @@ func (t Topic) reduced(claim Claim, r Record) bool {
 // shortfall says which of its cases keep a ruling from being made, if any do.
 func (r Ruling) shortfall() string {
 	if have := countOf(r.Cases, Case.Measured); have < len(r.Cases) {
-		return fmt.Sprintf("The record has %d of the %d cases.", have, len(r.Cases))
+		return fmt.Sprintf("The record has %d of the %d cases.", have, len(r.Cases)) +
+			either(r.Agreeing() < have, " Some of those already miss the rule, so the rest would not make the claim hold.", "")
 	}
 	for _, c := range r.Cases {
 		if c.Cut != "" {

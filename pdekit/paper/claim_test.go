@@ -156,9 +156,6 @@ func TestShippedRecordsAreOfCleanCommitsAndEachDifferenceIsExplained(t *testing.
 		if r.Status == paper.Differs && (r.Note == "" || strings.Contains(r.Note, "NaN") || strings.Contains(r.Note, "%!")) {
 			t.Errorf("%s differs, and its note is %q", r.ID, r.Note)
 		}
-		if judged := r.Meets(r.Cases[0]) != "–"; judged == (r.Status == paper.NotRun) {
-			t.Errorf("%s is %s, and its first case is judged: %t", r.ID, r.Status, judged)
-		}
 	}
 	if text := must(paper.Evidenced("headlines")).String(); !strings.Contains(text, `no record of "headlines"`) {
 		t.Error(text)
@@ -172,6 +169,20 @@ func TestTheGeneratedPagesAreFresh(t *testing.T) {
 		}
 		if long := regexp.MustCompile(`\d\.\d{9,}`).FindString(want); long != "" && strings.HasSuffix(name, ".md") {
 			t.Errorf("docs/%s has %s, which is not rounded", name, long)
+		}
+	}
+}
+
+// Two densities of six settle no row of Appendix E, but each is a case at the paper's settings. Narrower models give none.
+func TestOnlyCasesAtThePapersSettingsAreJudged(t *testing.T) {
+	partial := must(paper.Recorded("headline"))
+	narrow := partial
+	narrow.Set = map[string]string{"width": "8"}
+	for want, record := range map[string]paper.Record{"no": partial, "–": narrow} {
+		ledger := must(paper.Claims(record))
+		r := ledger[slices.IndexFunc(ledger, func(r paper.Ruling) bool { return r.ID == "headline-ratios-heat" })]
+		if got := r.Meets(r.Cases[0]); got != want || r.Status != paper.NotRun || strings.Contains(r.Cut, "already miss") != (want == "no") {
+			t.Errorf("got %q and %s, with %q; want %q", got, r.Status, r.Cut, want)
 		}
 	}
 }

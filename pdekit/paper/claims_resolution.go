@@ -30,8 +30,8 @@ func init() {
 	}})
 	explain(func(shipped Records) string {
 		f, full := shipped["resolution"].Findings(), ResolutionAt(study.Paper)
-		return fmt.Sprintf("The truth changes with the grid: the solver's answers on %d and %d points lie %.1e apart, beside a rollout error of %.1e. "+
-			"With the truth held, the error changes by %+.1f%%. The paper does not give this experiment's equation or time step.",
+		return fmt.Sprintf("Checked: the truth, which changes with the grid. The solver's answers on %d and %d points lie %.1e apart, beside a rollout error of %.1e. "+
+			"With the truth held, the error changes by %+.1f%%. Likely cause: our data is not yet resolved on the training grid, and the paper does not give this experiment's equation or time step.",
 			full.Points, slices.Max(full.Grids), f.Value(datasets.Burgers, TruthGap), f.on(datasets.Burgers, byPoints, float64(full.Points)).Arm(KStepArm).Rollout(),
 			100*(f.Value(datasets.Burgers, OwnChange)-1))
 	}, "resolution-change", "resolution-no-worse")

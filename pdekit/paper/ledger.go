@@ -89,9 +89,9 @@ func (r Ruling) Outcome() string {
 	return string(r.Status) + either(r.Cut == "", "", " (reduced)")
 }
 
-// Meets says in a word whether a case meets the rule, or is a dash if the rule is not applied.
+// Meets says in a word whether a case meets the rule, or is a dash unless we have its figure at the paper's settings.
 func (r Ruling) Meets(c Case) string {
-	return either(r.Status != NotRun, either(r.Kind.Holds(c.Paper, c.Ours), "yes", "no"), "–")
+	return either(c.Measured() && !r.Reduced && c.Cut == "", either(r.Kind.Holds(c.Paper, c.Ours), "yes", "no"), "–")
 }
 
 // Tally counts the statuses in a sentence.
@@ -113,7 +113,7 @@ func (l Ledger) remarks(name func(id string) string) (remarks []string) {
 	var texts []string
 	ids := map[string][]string{}
 	for _, r := range l {
-		if text := cmp.Or(r.Note, either(r.Cut == "", "", "Reduced, so the rule is not applied. "+r.Cut)); text != "" {
+		if text := cmp.Or(r.Note, either(r.Cut == "", "", either(r.Reduced, "Reduced, so the rule is not applied. ", "Not settled. ")+r.Cut)); text != "" {
 			if ids[text] = append(ids[text], name(r.ID)); len(ids[text]) == 1 {
 				texts = append(texts, text)
 			}

@@ -15,10 +15,11 @@ func (l Ledger) Markdown() string {
 	for _, topic := range l.byTopic() {
 		fmt.Fprintf(&b, "## %s\n\n| Claim | The paper's | Ours | Status |\n|---|---|---|---|\n", topic[0].Topic)
 		var origins []string
+		from := map[string][]string{}
 		for _, r := range topic {
 			b.WriteString(markdownRow(fmt.Sprintf("`%s` %s<br><sub>%s. Rule: %s.</sub>", r.ID, markdownText(r.Statement), r.Source, r.Kind),
 				markdownLines(r.Paper()), markdownLines(cmp.Or(r.Ours(), "–")), r.Outcome()))
-			if r.Origin != "" && !slices.Contains(origins, r.Origin) {
+			if from[r.Origin] = append(from[r.Origin], "`"+r.ID+"`"); r.Origin != "" && len(from[r.Origin]) == 1 {
 				origins = append(origins, r.Origin)
 			}
 		}
@@ -30,8 +31,8 @@ func (l Ledger) Markdown() string {
 				b.WriteString(r.foldedCases())
 			}
 		}
-		if origins != nil {
-			fmt.Fprintf(&b, "\n<sub>From %s.</sub>\n", strings.Join(origins, ". And from "))
+		for _, origin := range origins {
+			fmt.Fprintf(&b, "\n<sub>%s %s.</sub>\n", either(len(origins) == 1, "From", strings.Join(from[origin], ", ")+": from"), origin)
 		}
 		b.WriteString("\n")
 	}
@@ -51,10 +52,11 @@ func (r Ruling) foldedCases() string {
 func markdownTable(t table.Table) string {
 	text := markdownText(t.Caption) + "\n\n"
 	for i, row := range slices.Concat([][]string{t.Header}, t.Rows) {
-		for _, cell := range row {
-			text += "| " + markdownText(cell) + " "
+		cells := make([]string, len(row))
+		for j, cell := range row {
+			cells[j] = markdownText(cell)
 		}
-		text += "|\n" + either(i == 0, strings.Repeat("|---", len(row))+"|\n", "")
+		text += markdownRow(cells...) + either(i == 0, strings.Repeat("|---", len(row))+"|\n", "")
 	}
 	return text
 }

@@ -59,11 +59,10 @@ func init() {
 
 	explain(func(all Records) string {
 		f := all["underresolution-16"].Findings()
-		return fmt.Sprintf("Checked: each arm's own error. The generic and physics errors are %s. KdV's ratio meets the rule, and on Burgers the residual hurts more than in the paper. "+
-			"Likely cause: the paper names neither its coarsest grid nor its times, and both set how much of a shock the grid misses.",
+		return fmt.Sprintf("Checked: the physics arm's relative error beside the error that the residual enforces, which is Δt times the true data's residual, in u's units. "+
+			"They are of the same order: %s. Likely cause: the paper names neither its coarsest grid nor its times, and both set how much the grid misses.",
 			perFamily(fluxFamilies, func(family datasets.Family) string {
-				c := f.on(family, byPoints, coarsestGrid)
-				return fmt.Sprintf("%.1e and %.1e", c.Arm(study.GenericArm).OneStep(), c.Arm(study.PhysicsArm).OneStep())
+				return fmt.Sprintf("%.1e and %.1e", f.on(family, byPoints, coarsestGrid).Arm(study.PhysicsArm).OneStep(), family.HeadlineRecipe().Dt*f.valueAt(family, TrueResidual, coarsestGrid))
 			}))
 	}, "coarse-ratios")
 }

@@ -1,6 +1,7 @@
 package paper
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -92,7 +93,11 @@ func (r PreregistrationResult) Summary() string {
 		}
 	}
 	count := fmt.Sprintf("%d of the %d outcomes are the paper's.", same, len(Hypotheses))
-	return strings.Join(append([]string{count}, r.Preregistration.caveat(HeadlineAt(study.Paper).Setup)...), "\n")
+	full := HeadlineAt(study.Paper)
+	if cmp.Or(cutFamilies(r.Preregistration.Families, full.Families), cutList("densities", r.Preregistration.Densities, full.Densities)) != "" {
+		count += " The families or densities are not the paper's, so none of them is settled."
+	}
+	return strings.Join(append([]string{count}, r.Preregistration.caveat(full.Setup)...), "\n")
 }
 
 // Parts returns what a notebook shows.

@@ -33,14 +33,15 @@ func Pages() (map[string]string, error) {
 
 // beyondSections gives the records of the two studies that test no claim of the paper.
 func beyondSections(shipped Records) (text string) {
-	for _, e := range []struct{ name, title string }{
-		{"lossscale", "physics or loss scale"}, {"validity", "a residual that stays valid"},
+	for _, e := range []struct{ name, title, about string }{
+		{"lossscale", "physics or loss scale", "A second control has no penalty, and only shrinks Adam's ε. No arm is tuned here, which weakens the rescaled one: for its strength, quote the table above."},
+		{"validity", "a residual that stays valid", "The solver-consistent residual meets Crank–Nicolson's and the rescaled control, as the step grows and the grid coarsens."},
 	} {
 		r, ok := shipped[e.name]
 		if !ok {
 			continue
 		}
-		text += fmt.Sprintf("## Beyond the paper: %s\n\n- %s\n", e.title, strings.ReplaceAll(markdownText(r.Summary), "\n", "\n- "))
+		text += fmt.Sprintf("## Beyond the paper: %s\n\n%s %s\n\n- %s\n", e.title, e.about, r.Settings, strings.ReplaceAll(markdownText(r.Summary), "\n", "\n- "))
 		for _, t := range r.Tables {
 			text += "\n" + markdownTable(t)
 		}

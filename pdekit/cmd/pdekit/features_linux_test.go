@@ -174,14 +174,15 @@ show.It(figure.SpaceTime("", data, 0))`, w.file())}
 		return routes{command: []string{"audit", w.file(), "--equation", burgersText, "--figure", filepath.Join(w.b.TempDir(), "audit.png")}}
 	}},
 	{"store", func(w workload) routes {
-		w.b.Setenv("PDEKIT_STORE", w.kept("store", func(path string) {
+		dir := w.kept("store", func(path string) {
 			w.b.Setenv("PDEKIT_STORE", path)
 			for i := range 300 * w.times { // A run of the default FNO, and two scores.
 				must.M(store.Put(must.M1(store.Default()), store.KeyOf(strconv.Itoa(i)), make([]byte, []int{600_000, 300, 300}[i%3])))
 			}
-		}))
+		})
+		w.b.Setenv("PDEKIT_STORE", dir)
 		return routes{call: func() { must.M1(must.M1(store.Default()).List(w.ctx)) }, command: []string{"store"},
-			cell: `show.Text("%d", len(show.Must(show.Must(store.Default()).List(ctx))))`}
+			cell: fmt.Sprintf("os.Setenv(\"PDEKIT_STORE\", %q)\nshow.It(show.Must(show.Must(store.Default()).List(ctx)))", dir)}
 	}},
 	{"report", func(w workload) routes {
 		cell := fmt.Sprintf("%%%%\ndata := show.Must(datasets.Generate(show.Context(), equation.MustParse(%q), datasets.Headline))\nfor i := range %d {\n\tshow.It(figure.SpaceTime(\"\", data.Train, i))\n}", burgersText, 5*w.times)

@@ -97,7 +97,7 @@ func (w workload) reading(path string, opts datasets.Options) routes {
 
 // writing writes the file's first n trajectories. Its cell has to read the file first.
 func (w workload) writing(name string, n int) routes {
-	path, data := filepath.Join(w.b.TempDir(), name), w.data().Select(0, n)
+	path, data := filepath.Join(w.b.TempDir(), name), w.data().Select(0, n).Window(0, 101) // A copy, so that the rest is freed.
 	return routes{call: func() { must.M(datasets.Write(path, data)) },
 		cell: fmt.Sprintf("show.Check(datasets.Write(%q, open(%q).Select(0, %d)))", path, w.file(), n)}
 }
