@@ -18,4 +18,11 @@ func init() {
 				return fmt.Sprintf("%.1f and %.1f", theirs.Generic/ours.Arm(study.GenericArm).OneStep(), theirs.Physics/ours.Arm(study.PhysicsArm).OneStep())
 			}))
 	}, "headline-full-supervision")
+
+	explain(func(all Records) string {
+		physics := all["headline-figure3"].Findings().on(datasets.Burgers, byDensity, Figure3Density).Arm(study.PhysicsArm)
+		return fmt.Sprintf("Checked: the physics arm's rollout error over its one-step error. Ours is %.0f. The paper's is %.0f, by its one-step error at ρ = %g in Appendix E. "+
+			"Likely cause: its one example runs for longer than our rollouts, or is a harder one.",
+			physics.Rollout()/physics.OneStep(), Figure3Physics/AppendixE(datasets.Burgers, Densities[1]).Physics, Densities[1])
+	}, "rollout-errors")
 }
