@@ -108,19 +108,26 @@ func (l Ledger) Table() table.Table {
 	return t
 }
 
-// remarks returns each note and each cut once, after the claims that it is about.
-func (l Ledger) remarks(name func(id string) string) (remarks []string) {
-	var texts []string
-	ids := map[string][]string{}
+// grouped returns each text of the rulings once, in order and without the empty one, and the names of the claims that have it.
+func (l Ledger) grouped(textOf func(Ruling) string, name func(id string) string) (texts []string, names map[string][]string) {
+	names = map[string][]string{}
 	for _, r := range l {
-		if text := cmp.Or(r.Note, either(r.Cut == "", "", either(r.Reduced, "Reduced, so the rule is not applied. ", "Not settled. ")+r.Cut)); text != "" {
-			if ids[text] = append(ids[text], name(r.ID)); len(ids[text]) == 1 {
+		if text := textOf(r); text != "" {
+			if names[text] = append(names[text], name(r.ID)); len(names[text]) == 1 {
 				texts = append(texts, text)
 			}
 		}
 	}
+	return texts, names
+}
+
+// remarks returns each note and each cut once, after the claims that it is about.
+func (l Ledger) remarks(name func(id string) string) (remarks []string) {
+	texts, names := l.grouped(func(r Ruling) string {
+		return cmp.Or(r.Note, either(r.Cut == "", "", either(r.Reduced, "Reduced, so the rule is not applied. ", "Not settled. ")+r.Cut))
+	}, name)
 	for _, text := range texts {
-		remarks = append(remarks, strings.Join(ids[text], ", ")+": "+text)
+		remarks = append(remarks, strings.Join(names[text], ", ")+": "+text)
 	}
 	return remarks
 }

@@ -12,18 +12,14 @@ import (
 // Markdown returns a section for each topic, with a row for each claim. Many cases get a table of their own, folded.
 func (l Ledger) Markdown() string {
 	var b strings.Builder
+	code := func(id string) string { return "`" + id + "`" }
 	for _, topic := range l.byTopic() {
 		fmt.Fprintf(&b, "## %s\n\n| Claim | The paper's | Ours | Status |\n|---|---|---|---|\n", topic[0].Topic)
-		var origins []string
-		from := map[string][]string{}
 		for _, r := range topic {
 			b.WriteString(markdownRow(fmt.Sprintf("`%s` %s<br><sub>%s. Rule: %s.</sub>", r.ID, markdownText(r.Statement), r.Source, r.Kind),
 				markdownLines(r.Paper()), markdownLines(cmp.Or(r.Ours(), "–")), r.Outcome()))
-			if from[r.Origin] = append(from[r.Origin], "`"+r.ID+"`"); r.Origin != "" && len(from[r.Origin]) == 1 {
-				origins = append(origins, r.Origin)
-			}
 		}
-		for _, remark := range topic.remarks(func(id string) string { return "`" + id + "`" }) {
+		for _, remark := range topic.remarks(code) {
 			fmt.Fprintf(&b, "\n%s\n", remark)
 		}
 		for _, r := range topic {
@@ -31,6 +27,7 @@ func (l Ledger) Markdown() string {
 				b.WriteString(r.foldedCases())
 			}
 		}
+		origins, from := topic.grouped(func(r Ruling) string { return r.Origin }, code)
 		for _, origin := range origins {
 			fmt.Fprintf(&b, "\n<sub>%s %s.</sub>\n", either(len(origins) == 1, "From", strings.Join(from[origin], ", ")+": from"), origin)
 		}
