@@ -45,6 +45,8 @@ type Case struct {
 	Words string
 	// Cut says how our figure's conditions fall short of the claim's, if they do.
 	Cut string
+	// Reduced says that a reduced record gave the figure, in a ruling whose other cases are at the paper's settings.
+	Reduced bool
 }
 
 // Status is what the rules make of a claim.
@@ -124,21 +126,45 @@ func Claims(own ...Record) (ledger Ledger, err error) {
 }
 
 // Judge applies the rules to each of the topic's claims. Of its experiment's records, the first that settles a claim
-// counts, whatever the outcome, or else the first with the most cases.
+// counts, whatever the outcome. If none does, the one with the most cases at the paper's settings is shown,
+// and the reduced one with the most fills its gaps.
 func (t Topic) Judge(records ...Record) (ledger Ledger) {
 	for _, claim := range t.Claims {
 		best := t.rule(claim, Record{})
+		reduced := best
 		for _, r := range records {
 			if r.Experiment != t.Experiment || best.Status != NotRun {
 				continue
 			}
-			if next := t.rule(claim, r); next.Status != NotRun || countOf(next.Cases, Case.Measured) > countOf(best.Cases, Case.Measured) {
+			switch next := t.rule(claim, r); {
+			case next.Reduced && next.measured() > reduced.measured():
+				reduced = next
+			case !next.Reduced && next.measured() > best.measured(), next.Status != NotRun:
 				best = next
 			}
 		}
-		ledger = append(ledger, best)
+		ledger = append(ledger, best.filledFrom(reduced))
 	}
 	return ledger
+}
+
+// filledFrom takes from a reduced ruling the cases that this one has no figure for.
+func (r Ruling) filledFrom(reduced Ruling) Ruling {
+	if !r.Measured() {
+		return reduced
+	}
+	had := r.measured()
+	for i, c := range r.Cases {
+		if at := slices.IndexFunc(reduced.Cases, func(other Case) bool { return other.Name == c.Name && other.Measured() }); at >= 0 && !c.Measured() {
+			r.Cases[i] = reduced.Cases[at]
+			r.Cases[i].Cut, r.Cases[i].Reduced = reduced.Cut, true
+		}
+	}
+	if r.measured() > had {
+		r.Cut += " The rule is not applied to those marked as reduced, which are another record's. " + reduced.Cut
+		r.Origin += ", and the reduced cases from " + reduced.Origin
+	}
+	return r
 }
 
 func (t Topic) rule(claim Claim, r Record) Ruling {
@@ -185,7 +211,7 @@ func (t Topic) reduced(claim Claim, r Record) bool {
 
 // shortfall says which of its cases keep a ruling from being made, if any do.
 func (r Ruling) shortfall() string {
-	if have := countOf(r.Cases, Case.Measured); have < len(r.Cases) {
+	if have := r.measured(); have < len(r.Cases) {
 		return fmt.Sprintf("The record has %d of the %d cases.", have, len(r.Cases)) +
 			either(r.Agreeing() < have, " Some of those already miss the rule, so the rest would not make the claim hold.", "")
 	}
@@ -202,6 +228,8 @@ func (c Case) Measured() bool { return !math.IsNaN(c.Ours.Value) }
 
 // Measured reports whether any case has a figure of ours.
 func (r Ruling) Measured() bool { return slices.ContainsFunc(r.Cases, Case.Measured) }
+
+func (r Ruling) measured() int { return countOf(r.Cases, Case.Measured) }
 
 // Agreeing counts the cases that meet the rule.
 func (r Ruling) Agreeing() int {

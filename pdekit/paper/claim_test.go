@@ -186,3 +186,27 @@ func TestOnlyCasesAtThePapersSettingsAreJudged(t *testing.T) {
 		}
 	}
 }
+
+func TestAReducedRecordFillsOnlyTheGapsOfOneAtThePapersSettings(t *testing.T) {
+	partial, whole, reduced := appendixRecord(1), appendixRecord(1), appendixRecord(0.5)
+	partial.Conditions = partial.Conditions[1:]
+	reduced.Set, reduced.Settings = map[string]string{"seeds": "3"}, "Three seeds."
+	const id = "headline-ratios-heat"
+	for _, r := range []paper.Ruling{rulingOn(id, partial, reduced), rulingOn(id, reduced, partial)} {
+		if r.Status != paper.NotRun || !strings.Contains(r.Cut, "Three seeds.") || strings.Contains(r.Cut, "already miss") {
+			t.Errorf("got %s, with %q", r.Status, r.Cut)
+		}
+		for i, c := range r.Cases {
+			factor, meets := 1.0, "yes"
+			if i == 0 {
+				factor, meets = 0.5, "–"
+			}
+			if math.Abs(c.Ours.Value/c.Paper.Value/factor-1) > 0.02 || r.Meets(c) != meets || strings.Contains(r.Kind.OurText(c), "reduced") != (i == 0) {
+				t.Errorf("%s is %s and meets the rule: %s; the paper's is %g", c.Name, r.Kind.OurText(c), r.Meets(c), c.Paper.Value)
+			}
+		}
+	}
+	if r := rulingOn(id, reduced, whole); r.Status != paper.Reproduced || r.Cut != "" || strings.Contains(r.Ours()+r.Origin, "reduced") {
+		t.Errorf("got %s, from %s", r.Ours(), r.Origin)
+	}
+}

@@ -33,7 +33,9 @@ func (k Kind) PaperText(c Case) string {
 }
 
 // OurText returns our figure for a case, with its interval if it has one.
-func (k Kind) OurText(c Case) string {
+func (k Kind) OurText(c Case) string { return k.ourFigure(c) + either(c.Reduced, " (reduced)", "") }
+
+func (k Kind) ourFigure(c Case) string {
 	switch verb := rules[k].verb; {
 	case !c.Measured():
 		return "–"

@@ -38,6 +38,7 @@ type caseJSON struct {
 	Paper estimateJSON `json:"paper"`
 	Ours  estimateJSON `json:"ours"`
 	Meets bool         `json:"meets"`
+	Cut   string       `json:"cut,omitempty"`
 }
 
 type estimateJSON struct {
@@ -57,7 +58,7 @@ func newClaimJSON(r paper.Ruling) claimJSON {
 	for _, c := range r.Cases {
 		out.Cases = append(out.Cases, caseJSON{
 			c.Name, estimateJSON{number(c.Paper.Value), number(c.Paper.Low), number(c.Paper.High)},
-			estimateJSON{number(c.Ours.Value), number(c.Ours.Low), number(c.Ours.High)}, r.Kind.Holds(c.Paper, c.Ours),
+			estimateJSON{number(c.Ours.Value), number(c.Ours.Low), number(c.Ours.High)}, r.Kind.Holds(c.Paper, c.Ours), c.Cut,
 		})
 	}
 	return out
