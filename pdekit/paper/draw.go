@@ -137,10 +137,13 @@ func (c Condition) divergedCell() string {
 	return fmt.Sprint(diverged)
 }
 
-// format writes a number, or a dash for NaN.
+// format writes a number, or a dash for NaN. One that rounds to zero has no minus sign.
 func format(verb string, v float64) string {
 	if math.IsNaN(v) {
 		return "–"
+	}
+	if fmt.Sprintf(verb, math.Abs(v)) == fmt.Sprintf(verb, 0.0) {
+		v = 0
 	}
 	return fmt.Sprintf(verb, v)
 }
