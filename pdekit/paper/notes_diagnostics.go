@@ -65,4 +65,13 @@ func init() {
 				return fmt.Sprintf("%.1e and %.1e", f.on(family, byPoints, coarsestGrid).Arm(study.PhysicsArm).OneStep(), family.HeadlineRecipe().Dt*f.valueAt(family, TrueResidual, coarsestGrid))
 			}))
 	}, "coarse-ratios")
+
+	explain(func(all Records) string {
+		f := all["underresolution"].Findings()
+		c := f.on(datasets.Burgers, byPoints, finestGrid)
+		return fmt.Sprintf("Checked: KdV, which 128 points resolve, and there the residual does win. On Burgers the true data still breaks the residual, by %.1e a step in u's units, "+
+			"and the physics arm's relative error is of that order, %.1e, where the generic arm's is %.1e. "+
+			"Likely cause: the paper names neither its finest grid nor its times, and our shocks are too sharp for 128 points.",
+			datasets.Burgers.HeadlineRecipe().Dt*f.valueAt(datasets.Burgers, TrueResidual, finestGrid), c.Arm(study.PhysicsArm).OneStep(), c.Arm(study.GenericArm).OneStep())
+	}, "coarse-resolved-helps")
 }
