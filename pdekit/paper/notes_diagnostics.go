@@ -67,7 +67,7 @@ func init() {
 	}, "coarse-ratios")
 
 	explain(func(all Records) string {
-		f := all["underresolution"].Findings()
+		f := all["underresolution-128"].Findings()
 		c := f.on(datasets.Burgers, byPoints, finestGrid)
 		return fmt.Sprintf("Checked: KdV, which 128 points resolve, and there the residual does win. On Burgers the true data still breaks the residual, by %.1e a step in u's units, "+
 			"and the physics arm's relative error is of that order, %.1e, where the generic arm's is %.1e. "+
