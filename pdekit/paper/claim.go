@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/pdekit/lab/pdekit/stats"
 	"github.com/pdekit/lab/pdekit/study"
@@ -127,44 +128,48 @@ func Claims(own ...Record) (ledger Ledger, err error) {
 
 // Judge applies the rules to each of the topic's claims. Of its experiment's records, the first that settles a claim
 // counts, whatever the outcome. If none does, the one with the most cases at the paper's settings is shown,
-// and the reduced one with the most fills its gaps.
+// and the reduced ones fill its gaps. Failing that too, it is the reduced one with the most cases.
 func (t Topic) Judge(records ...Record) (ledger Ledger) {
 	for _, claim := range t.Claims {
 		best := t.rule(claim, Record{})
-		reduced := best
+		var reduced []Ruling
 		for _, r := range records {
 			if r.Experiment != t.Experiment || best.Status != NotRun {
 				continue
 			}
-			switch next := t.rule(claim, r); {
-			case next.Reduced && next.measured() > reduced.measured():
-				reduced = next
-			case !next.Reduced && next.measured() > best.measured(), next.Status != NotRun:
+			if next := t.rule(claim, r); next.Reduced {
+				reduced = append(reduced, next)
+			} else if next.Status != NotRun || next.measured() > best.measured() {
 				best = next
 			}
 		}
-		ledger = append(ledger, best.filledFrom(reduced))
+		slices.SortStableFunc(reduced, func(a, b Ruling) int { return b.measured() - a.measured() })
+		if best.Measured() {
+			for _, other := range reduced {
+				best.fillFrom(other)
+			}
+		} else if len(reduced) > 0 {
+			best = reduced[0]
+		}
+		ledger = append(ledger, best)
 	}
 	return ledger
 }
 
-// filledFrom takes from a reduced ruling the cases that this one has no figure for.
-func (r Ruling) filledFrom(reduced Ruling) Ruling {
-	if !r.Measured() {
-		return reduced
-	}
+// fillFrom takes from a reduced ruling the cases that this one has no figure for.
+func (r *Ruling) fillFrom(reduced Ruling) {
 	had := r.measured()
 	for i, c := range r.Cases {
 		if at := slices.IndexFunc(reduced.Cases, func(other Case) bool { return other.Name == c.Name && other.Measured() }); at >= 0 && !c.Measured() {
-			r.Cases[i] = reduced.Cases[at]
-			r.Cases[i].Cut, r.Cases[i].Reduced = reduced.Cut, true
+			c = reduced.Cases[at]
+			c.Cut, c.Reduced = strings.TrimSpace(reduced.Cut+" "+c.Cut), true
+			r.Cases[i] = c
 		}
 	}
-	if r.measured() > had {
-		r.Cut += " The rule is not applied to those marked as reduced, which are another record's. " + reduced.Cut
-		r.Origin += ", and the reduced cases from " + reduced.Origin
+	if added := r.measured() - had; added > 0 {
+		r.Cut += fmt.Sprintf(" A reduced record adds %d, to which the rule is not applied. Its settings are these. %s", added, reduced.Cut)
+		r.Origin += ", and reduced cases from " + reduced.Origin
 	}
-	return r
 }
 
 func (t Topic) rule(claim Claim, r Record) Ruling {
@@ -213,7 +218,7 @@ func (t Topic) reduced(claim Claim, r Record) bool {
 func (r Ruling) shortfall() string {
 	if have := r.measured(); have < len(r.Cases) {
 		return fmt.Sprintf("The record has %d of the %d cases.", have, len(r.Cases)) +
-			either(r.Agreeing() < have, " Some of those already miss the rule, so the rest would not make the claim hold.", "")
+			either(r.misses(), " Some of those already miss the rule, so the rest would not make the claim hold.", "")
 	}
 	for _, c := range r.Cases {
 		if c.Cut != "" {
@@ -231,9 +236,14 @@ func (r Ruling) Measured() bool { return slices.ContainsFunc(r.Cases, Case.Measu
 
 func (r Ruling) measured() int { return countOf(r.Cases, Case.Measured) }
 
-// Agreeing counts the cases that meet the rule.
+// misses reports whether a case at the paper's settings fails the rule.
+func (r Ruling) misses() bool {
+	return slices.ContainsFunc(r.Cases, func(c Case) bool { return r.Meets(c) == "no" })
+}
+
+// Agreeing counts the cases that meet the rule, apart from those that a reduced record filled in.
 func (r Ruling) Agreeing() int {
-	return countOf(r.Cases, func(c Case) bool { return r.Kind.Holds(c.Paper, c.Ours) })
+	return countOf(r.Cases, func(c Case) bool { return !c.Reduced && r.Kind.Holds(c.Paper, c.Ours) })
 }
 
 // Count returns the number of rulings with a status.

@@ -210,3 +210,25 @@ func TestAReducedRecordFillsOnlyTheGapsOfOneAtThePapersSettings(t *testing.T) {
 		t.Errorf("got %s, from %s", r.Ours(), r.Origin)
 	}
 }
+
+func TestEveryReducedRecordMayFillAGapAndNoneIsCounted(t *testing.T) {
+	part := func(factor float64, from, to int, set map[string]string) paper.Record {
+		r := appendixRecord(factor)
+		r.Conditions, r.Set = r.Conditions[from:to], set
+		return r
+	}
+	fewSeeds := map[string]string{"seeds": "3"}
+	r := rulingOn("headline-beats-generic", part(1, 0, 20, nil), part(1, 0, 20, fewSeeds), part(1, 20, 27, fewSeeds), part(0.01, 27, 30, fewSeeds))
+	if !strings.HasPrefix(r.Ours(), "30 cases") || !strings.HasSuffix(r.Ours(), "10 of them reduced") || r.Agreeing() != 20 || r.Outcome() != "not-run (reduced)" {
+		t.Errorf("got %s, with %d agreeing: %s", r.Outcome(), r.Agreeing(), r.Ours())
+	}
+	if got := rulingOn("headline-beats-generic", part(0.01, 0, 20, nil), part(1, 0, 30, fewSeeds)).Outcome(); got != "not-run (already misses the rule)" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnIntervalThatClearsOneIsNotPrintedAsTouchingIt(t *testing.T) {
+	if got := paper.KindDirection.OurText(paper.Case{Ours: stats.Interval{Value: 1.05, Low: 1.002, High: 1.1}}); got != "1.05 [1.0020, 1.1]" {
+		t.Error(got)
+	}
+}

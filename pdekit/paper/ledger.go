@@ -36,7 +36,12 @@ func (k Kind) PaperText(c Case) string {
 func (k Kind) OurText(c Case) string { return k.ourFigure(c) + either(c.Reduced, " (reduced)", "") }
 
 func (k Kind) ourFigure(c Case) string {
-	switch verb := rules[k].verb; {
+	number := func(v float64) string {
+		text := fmt.Sprintf(rules[k].verb, v)
+		// A ruling may turn on which side of 1 a figure lies.
+		return either(text == "1" && v != 1, fmt.Sprintf("%.4f", v), text)
+	}
+	switch {
 	case !c.Measured():
 		return "–"
 	case c.Words != "":
@@ -44,9 +49,9 @@ func (k Kind) ourFigure(c Case) string {
 	case math.IsInf(c.Ours.Value, 0):
 		return "diverged"
 	case math.IsNaN(c.Ours.Low) || c.Ours.Low == c.Ours.High:
-		return fmt.Sprintf(verb, c.Ours.Value)
+		return number(c.Ours.Value)
 	default:
-		return fmt.Sprintf(verb+" ["+verb+", "+verb+"]", c.Ours.Value, c.Ours.Low, c.Ours.High)
+		return fmt.Sprintf("%s [%s, %s]", number(c.Ours.Value), number(c.Ours.Low), number(c.Ours.High))
 	}
 }
 
@@ -63,7 +68,9 @@ func (r Ruling) Ours() string {
 	if !r.Measured() {
 		return ""
 	}
-	return digest(r.Cases, r.Kind.OurText, func(c Case) float64 { return c.Ours.Value })
+	filled := countOf(r.Cases, func(c Case) bool { return c.Reduced })
+	return digest(r.Cases, r.Kind.OurText, func(c Case) float64 { return c.Ours.Value }) +
+		either(filled > 0 && len(r.Cases) > listed, fmt.Sprintf("; %d of them reduced", filled), "")
 }
 
 func digest(cases []Case, text func(Case) string, value func(Case) float64) string {
@@ -83,10 +90,13 @@ func digest(cases []Case, text func(Case) string, value func(Case) float64) stri
 	return fmt.Sprintf("%d cases, from %s to %s", len(known), text(least), text(most))
 }
 
-// Outcome returns the status, with the number of cases that meet the rule if some do not.
+// Outcome returns the status, with the number of cases that meet the rule if some do not, or what keeps it from being settled.
 func (r Ruling) Outcome() string {
 	if r.Status == Differs && len(r.Cases) > 1 {
 		return fmt.Sprintf("%s (%d of %d agree)", r.Status, r.Agreeing(), len(r.Cases))
+	}
+	if r.Status == NotRun && r.misses() {
+		return string(r.Status) + " (already misses the rule)"
 	}
 	return string(r.Status) + either(r.Cut == "", "", " (reduced)")
 }

@@ -58,7 +58,7 @@ func init() {
 	}, "coarse-true-residual")
 
 	explain(func(all Records) string {
-		f := all["underresolution-16"].Findings()
+		f := all["underresolution-128"].Findings()
 		return fmt.Sprintf("Checked: the physics arm's relative error beside the error that the residual enforces, which is Δt times the true data's residual, in u's units. "+
 			"They are of the same order: %s. Likely cause: the paper names neither its coarsest grid nor its times, and both set how much the grid misses.",
 			perFamily(fluxFamilies, func(family datasets.Family) string {

@@ -28,7 +28,7 @@ func TestDealiasingMakesMostOfTheSolversMissOfBurgersOn128Points(t *testing.T) {
 			solver[aliased] = math.Hypot(solver[aliased], solved.At(0, 1).Sub(after).Norm())
 		}
 	}
-	if solver[false] < 2*max(trapezoid, solver[true]) {
+	if explained := solver[false] >= 2*max(trapezoid, solver[true]); !explained {
 		t.Errorf("Crank–Nicolson misses by %.1e, and the solver by %.1e with the 2/3 rule and %.1e without", trapezoid, solver[false], solver[true])
 	}
 }

@@ -90,7 +90,7 @@ func newClaimsCommand() *cobra.Command {
 			return emit(cmd, out, ledger.String())
 		},
 	}
-	cmd.Flags().BoolVar(&markdown, "markdown", false, "write tables in Markdown, with every case")
+	cmd.Flags().BoolVar(&markdown, "markdown", false, "write tables in Markdown")
 	return cmd
 }
 
