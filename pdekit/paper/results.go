@@ -36,7 +36,7 @@ func beyondSections(shipped Records) (text string) {
 	for _, e := range []struct{ name, title, about string }{
 		{"lossscale", "physics or loss scale", "A second control has no penalty, and only shrinks Adam's ε. No arm is tuned here, which weakens the rescaled one: for its strength, quote the table above."},
 		{"validity", "a residual that stays valid", "The solver-consistent residual meets Crank–Nicolson's and the rescaled control, as the step grows and the grid coarsens. " +
-			"On 128 points of Burgers it loses to Crank–Nicolson, because the solver's 2/3 rule drops the nonlinear term from waves that the data has."},
+			"On several grids it loses to Crank–Nicolson. On 128 points of Burgers and 64 of KdV we traced that to the solver's 2/3 rule, which drops the nonlinear term from waves that the data has."},
 	} {
 		r, ok := shipped[e.name]
 		if !ok {
