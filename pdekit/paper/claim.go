@@ -236,9 +236,12 @@ func (r Ruling) Measured() bool { return slices.ContainsFunc(r.Cases, Case.Measu
 
 func (r Ruling) measured() int { return countOf(r.Cases, Case.Measured) }
 
+// judges reports whether the rule applies to a case, which needs our figure at the paper's settings.
+func (r Ruling) judges(c Case) bool { return c.Measured() && !r.Reduced && c.Cut == "" }
+
 // misses reports whether a case at the paper's settings fails the rule.
 func (r Ruling) misses() bool {
-	return slices.ContainsFunc(r.Cases, func(c Case) bool { return r.Meets(c) == "no" })
+	return slices.ContainsFunc(r.Cases, func(c Case) bool { return r.judges(c) && !r.Kind.Holds(c.Paper, c.Ours) })
 }
 
 // Agreeing counts the cases that meet the rule, apart from those that a reduced record filled in.

@@ -103,7 +103,7 @@ func (r Ruling) Outcome() string {
 
 // Meets says in a word whether a case meets the rule, or is a dash unless we have its figure at the paper's settings.
 func (r Ruling) Meets(c Case) string {
-	return either(c.Measured() && !r.Reduced && c.Cut == "", either(r.Kind.Holds(c.Paper, c.Ours), "yes", "no"), "–")
+	return either(r.judges(c), either(r.Kind.Holds(c.Paper, c.Ours), "yes", "no"), "–")
 }
 
 // Tally counts the statuses in a sentence.
